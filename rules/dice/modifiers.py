@@ -1,0 +1,210 @@
+"""Reads what follows the dice: keep, drop, explode, reroll, clamp and count."""
+
+import re
+
+from rules import limits
+from rules.dice.scanner import COMPARISON, DIE, WORD_END, Scanner, comparison, pattern
+from rules.dice.tree import Burst, Cut, Explode, Pool, Reroll
+
+_CUTS = {
+    "k": (True, True),
+    "kh": (True, True),
+    "kl": (True, False),
+    "d": (False, False),
+    "dl": (False, False),
+    "pl": (False, False),
+    "dh": (False, True),
+    "ph": (False, True),
+}
+_BURSTS = {
+    "!": Burst.JOIN,
+    "x": Burst.JOIN,
+    "e": Burst.JOIN,
+    "ie": Burst.JOIN,
+    "xo": Burst.ONCE,
+    "!o": Burst.ONCE,
+    "!!": Burst.COMPOUND,
+    "!p": Burst.PENETRATE,
+}
+_REROLLS = ("r", "ro", "rr", "ir")
+# What a number with no sign before it means, where that is not "exactly".
+_IMPLIED_SIGNS = {"ie": ">=", "ir": "<=", "t": ">=", "tl": "<=", ">>": ">=", "<<": "<="}
+
+# Short names need a number or a non-letter after them, or "fire" would be f, ir and e.
+_PLAIN = r"k[hl]?|[dp][hl]|d(?![a-z%])|(?:min?|max?)(?=\d)"
+_COMPARED = (
+    r"![!po]?|xo?|ie|r[or]|[er](?![a-z])"
+    rf"|(?:ir|tl?|cs|f)(?=\d|{COMPARISON} *-?\d)|(?:>>|<<) *(?=\d)"
+)
+_ANY = rf"(?:{_PLAIN}|(?:{_COMPARED})(?:{COMPARISON} *-?(?=\d))?)\d*"
+MODIFIER_WORD = rf"(?>{_ANY})++{WORD_END}"
+
+_MODIFIER = pattern(
+    # After a space, "!" opens a comment, "x" multiplies and "d4" is a die.
+    rf"(?:\s+(?!!|x(?![o<>=≤≥])|d(?![hl]))(?={MODIFIER_WORD}))?"
+    rf"(?:(?P<plain>{_PLAIN})"
+    rf"|(?P<compared>{_COMPARED})(?:(?P<sign>{COMPARISON}) *(?=-?\d))?)"
+    r"(?P<number>(?(sign)-?)\d+)?"
+)
+_FACTOR = pattern(rf"x(?:\d*(?:\.\d|{DIE})|\()")
+
+
+def faces_where(sign: str, number: int) -> range:
+    """Return the values that pass a comparison with the number."""
+    low = {">": number + 1, ">=": number, "=": number}.get(sign, -limits.NUMBER)
+    high = {"<": number - 1, "<=": number, "=": number}.get(sign, limits.NUMBER)
+    return range(low, high + 1)
+
+
+def value_bounds(pool: Pool) -> tuple[int, int]:
+    """Return the least and the most that one die of the pool can be worth."""
+    low, high = pool.faces[0], pool.faces[-1]
+    if pool.explode:
+        low -= pool.explode.penalty
+        high = limits.NUMBER if pool.explode.burst is Burst.COMPOUND else high
+    return pool.clamp(low), pool.clamp(high)
+
+
+def just_misses(sign: str, number: int, low: int, high: int) -> bool:
+    """Tell if a strict test matches no face, where Roll20's inclusive reading would match one."""
+    return (sign, number) in ((">", high), ("<", low))
+
+
+def read_cuts(scanner: Scanner) -> tuple[Cut, ...]:
+    """Read the keeps and drops after a group."""
+    cuts = []
+    while (found := scanner.peek(_MODIFIER)) and found["plain"] in _CUTS:
+        scanner.at = found.end()
+        cuts.append(_cut(scanner, found))
+    return tuple(cuts)
+
+
+def read_modifiers(scanner: Scanner, pool: Pool) -> None:
+    """Read modifiers into the pool until something else comes."""
+    while (found := scanner.peek(_MODIFIER)) and not _multiplies(scanner, found, pool):
+        scanner.at = found.end()
+        name = found["plain"] or found["compared"].strip()
+        if name in _CUTS:
+            _check_drop(scanner, found, pool)
+            pool.cuts += (_cut(scanner, found),)
+        elif found["plain"]:
+            _clamp(scanner, found, pool)
+        elif name in _BURSTS:
+            _set(scanner, found, pool, "explode", _explode(scanner, found, pool))
+        elif name in _REROLLS:
+            _set(scanner, found, pool, "reroll", _reroll(scanner, found, pool))
+        elif name == "f":
+            _set(scanner, found, pool, "failure", _failure(scanner, found, pool))
+        else:
+            _set(scanner, found, pool, "success", _faces(scanner, found, *value_bounds(pool)))
+
+
+def _multiplies(scanner: Scanner, found: re.Match[str], pool: Pool) -> bool:
+    if found["compared"] != "x" or found["sign"]:
+        return False
+    number = found["number"]
+    return bool(scanner.peek(_FACTOR) or (number and int(number) not in pool.faces))
+
+
+def _set(scanner: Scanner, found: re.Match[str], pool: Pool, field: str, value: object) -> None:
+    if getattr(pool, field) is not None:
+        problem = f"These dice already have their {field} rule. One can cover several faces."
+        raise scanner.error(problem, "4d6ro<=2", found.start())
+    setattr(pool, field, value)
+
+
+def _cut(scanner: Scanner, found: re.Match[str]) -> Cut:
+    return Cut(*_CUTS[found["plain"]], scanner.integer(found["number"] or "1"))
+
+
+def _check_drop(scanner: Scanner, found: re.Match[str], pool: Pool) -> None:
+    fewer = isinstance(pool.count, int) and int(found["number"] or 1) < pool.count
+    if found["plain"] == "d" and not fewer:
+        problem = "To add more dice, put + before them. To drop the lowest, write dl."
+        raise scanner.error(problem, "1d6+1d8", found.start())
+
+
+def _clamp(scanner: Scanner, found: re.Match[str], pool: Pool) -> None:
+    field = "minimum" if found["plain"].startswith("mi") else "maximum"
+    _set(scanner, found, pool, field, scanner.integer(found["number"]))
+    if pool.minimum is not None and pool.maximum is not None and pool.minimum > pool.maximum:
+        raise scanner.error("The minimum is above the maximum.", "4d6min2max5", found.start())
+
+
+def _faces(scanner: Scanner, found: re.Match[str], low: int, high: int) -> range:
+    """Return the faces that a modifier's sign and number name."""
+    name, number = found["compared"].strip(), scanner.integer(found["number"])
+    sign = comparison(found["sign"] or _IMPLIED_SIGNS.get(name, "="))
+    if just_misses(sign, number, low, high):
+        beyond = number + 1 if sign == ">" else number - 1
+        meanings = {
+            f"{name}{sign}={number}": f"include {number}",
+            f"{name}{sign}={beyond}": f"leave out {number}, so that no face matches",
+        }
+        raise scanner.ask(*found.span(), meanings)
+    return faces_where(sign, number)
+
+
+def _refuse_endless(scanner: Scanner, found: re.Match[str], pool: Pool, faces: range) -> None:
+    if pool.faces[0] in faces and pool.faces[-1] in faces:
+        problem = "That would never end, because every face rolls again."
+        raise scanner.error(problem, "3d6! or 1d4rr1", found.start())
+
+
+def _explode(scanner: Scanner, found: re.Match[str], pool: Pool) -> Explode:
+    name, top = found["compared"], pool.faces[-1]
+    number = scanner.integer(found["number"]) if found["number"] else top
+    if not found["sign"] and (meanings := _explode_meanings(name, found["number"], number, top)):
+        raise scanner.ask(*found.span(), meanings)
+    faces = _faces(scanner, found, pool.faces[0], top) if found["number"] else range(top, top + 1)
+    if _BURSTS[name] is not Burst.ONCE:
+        _refuse_endless(scanner, found, pool, faces)
+    return Explode(faces, _BURSTS[name])
+
+
+def _explode_meanings(name: str, digits: str | None, number: int, top: int) -> dict[str, str]:
+    if name == "x" and digits:
+        return {f"*{number}": f"multiply by {number}", f"!={number}": f"explode on {number}"}
+    if name == "e" and number == top:
+        return {"!": "explode again and again", "xo": "explode once"}
+    if name == "e":
+        return {
+            f"!={number}": f"explode on {number}, again and again",
+            f"xo>={number}": f"explode once, on {number} or more",
+        }
+    if name.startswith("!") and number < top:
+        return {
+            f"{name}={number}": f"explode on {number} only",
+            f"{name}>={number}": f"explode on {number} or more",
+        }
+    return {}
+
+
+def _reroll(scanner: Scanner, found: re.Match[str], pool: Pool) -> Reroll:
+    name, low = found["compared"], pool.faces[0]
+    written = (found["sign"] or "") + (found["number"] or "")
+    # Roll20 reads "<2" as 1 and 2, and Dice Maiden reads "r2" so.
+    tests = {written: ""}
+    if written == "<2" and low == 1:
+        tests = {"1": " 1 only", "<=2": " 1 and 2"}
+    elif name == "r" and written.isdigit() and int(written) > low:
+        tests = {written: f" {written} only", f"<={written}": f" {written} or less"}
+    ways = {"ro": " once", "rr": " until clear"} if name == "r" else {name: ""}
+    meanings = {way + test: f"reroll{tests[test]}{ways[way]}" for way in ways for test in tests}
+    if len(meanings) > 1:
+        raise scanner.ask(*found.span(), meanings)
+    faces = _faces(scanner, found, low, pool.faces[-1]) if written else range(low, low + 1)
+    if name != "ro":
+        _refuse_endless(scanner, found, pool, faces)
+    return Reroll(faces, once=name == "ro")
+
+
+def _failure(scanner: Scanner, found: re.Match[str], pool: Pool) -> range:
+    number = scanner.integer(found["number"])
+    if not found["sign"] and number > pool.faces[0]:
+        meanings = {
+            f"f={number}": f"fail on {number} only",
+            f"f<={number}": f"fail on {number} or less",
+        }
+        raise scanner.ask(*found.span(), meanings)
+    return _faces(scanner, found, *value_bounds(pool))

@@ -1,0 +1,198 @@
+"""Rolls a syntax tree, keeping every die.
+
+Dice are drawn from left to right: a pool's first dice together, then its rerolls die by die,
+then its extra dice die by die. Extra dice are not rerolled.
+"""
+
+import math
+from collections.abc import Sequence
+from functools import reduce
+
+from msgspec import Struct
+
+from rules import limits
+from rules.dice.arithmetic import (
+    COMPARISONS,
+    FUNCTIONS,
+    OPERATORS,
+    TOO_MANY_DICE,
+    Number,
+    bounded,
+    dice_count,
+)
+from rules.dice.parser import parse
+from rules.dice.randomness import Rng
+from rules.dice.tree import (
+    D66,
+    FUDGE,
+    Binary,
+    Burst,
+    Call,
+    Constant,
+    Cut,
+    Explode,
+    Group,
+    Node,
+    Pool,
+    Reroll,
+    Statement,
+    kept_ranks,
+)
+from rules.errors import RuleError
+
+
+class Die(Struct, gc=False):
+    """One die of a pool, and what happened to it."""
+
+    value: int
+    rerolled: tuple[int, ...] = ()  # the faces it showed before
+    exploded: bool = False
+    compounded: tuple[int, ...] = ()  # the faces that were added up to make it
+    unclamped: int | None = None
+    dropped: bool = False
+
+
+class Throw(Struct, frozen=True):
+    """The dice that one pool rolled."""
+
+    pool: Pool
+    dice: list[Die]
+
+
+class Result(Struct, frozen=True):
+    """One roll. `throws` and `dropped_items` are in the order that they were finished."""
+
+    statement: Statement
+    total: int
+    target: Number | None
+    throws: list[Throw]
+    dropped_items: list[list[int]]  # for each group that keeps or drops
+
+    @property
+    def passed(self) -> bool | None:
+        """Whether the total met its target, or None if it had none."""
+        if self.statement.check is None or self.target is None:
+            return None
+        return COMPARISONS[self.statement.check.comparison](self.total, self.target)
+
+    @property
+    def margin(self) -> Number | None:
+        """How far the total is from its target."""
+        return None if self.target is None else FUNCTIONS["abs"](self.total - self.target)
+
+
+def roll(text: str, rng: Rng) -> list[Result]:
+    """Roll the text, giving one result for each repeat. Raises RuleError."""
+    roller = Roller(rng)
+    results = []
+    for statement in parse(text):
+        for _ in range(statement.repeats):
+            results.append(roller.roll(statement))
+    return results
+
+
+def _dropped(values: Sequence[Number], cuts: Sequence[Cut]) -> list[int]:
+    order = sorted(range(len(values)), key=values.__getitem__)
+    kept = kept_ranks(cuts, len(values))
+    return order[: kept.start] + order[kept.stop :]
+
+
+class Roller:
+    """Rolls statements against one budget of dice."""
+
+    def __init__(self, rng: Rng) -> None:
+        self._rng = rng
+        self._dice_left = limits.DICE
+        self._throws: list[Throw]
+        self._dropped_items: list[list[int]]
+
+    def roll(self, statement: Statement) -> Result:
+        self._throws, self._dropped_items = [], []
+        total = math.floor(bounded(self._value(statement.expression)))
+        target = self._value(statement.check.target) if statement.check else None
+        return Result(statement, total, target, self._throws, self._dropped_items)
+
+    def _value(self, node: Node) -> Number:
+        if isinstance(node, Pool):
+            return self._pool(node)
+        if isinstance(node, Constant):
+            return node.value
+        if isinstance(node, Binary):
+            operate = OPERATORS[node.operator]
+            return bounded(operate(self._value(node.left), self._value(node.right)))
+        if isinstance(node, Group):
+            return self._group(node)
+        if isinstance(node, Call):
+            values = [self._value(argument) for argument in node.arguments]
+            if len(values) == 1:
+                return FUNCTIONS[node.function](values[0])
+            return reduce(OPERATORS[node.function], values)
+        return self._value(node.node)
+
+    def _group(self, group: Group) -> Number:
+        values = [self._value(item) for item in group.items]
+        if group.cuts:
+            self._dropped_items.append(dropped := _dropped(values, group.cuts))
+            for index in dropped:
+                values[index] = 0
+        return bounded(sum(values))
+
+    def _pool(self, pool: Pool) -> int:
+        count = pool.count if isinstance(pool.count, int) else dice_count(self._group(pool.count))
+        dice = list(map(Die, self._draw(pool, count)))
+        if pool.reroll:
+            self._reroll(pool, pool.reroll, dice)
+        if pool.explode:
+            dice = self._explode(pool, pool.explode, dice)
+        if pool.clamps:
+            for die in dice:
+                if (clamped := pool.clamp(die.value)) != die.value:
+                    die.unclamped, die.value = die.value, clamped
+        if pool.cuts:
+            for index in _dropped([die.value for die in dice], pool.cuts):
+                dice[index].dropped = True
+        self._throws.append(Throw(pool, dice))
+        kept = [die.value for die in dice if not die.dropped]
+        return sum(kept if pool.success is None else map(pool.score, kept))
+
+    def _draw(self, pool: Pool, count: int) -> list[int]:
+        self._dice_left -= count
+        if self._dice_left < 0:
+            raise RuleError(TOO_MANY_DICE)
+        if not count:
+            return []
+        if pool.faces is D66:
+            digits = self._rng(2 * count, 6)
+            return [
+                10 * tens + units for tens, units in zip(digits[::2], digits[1::2], strict=True)
+            ]
+        faces = self._rng(count, len(pool.faces))
+        return [FUDGE[face - 1] for face in faces] if pool.faces is FUDGE else faces
+
+    def _reroll(self, pool: Pool, reroll: Reroll, dice: list[Die]) -> None:
+        for die in dice:
+            if die.value in reroll.faces:
+                faces = self._roll_on(pool, die.value, reroll.faces, once=reroll.once)
+                die.rerolled, die.value = tuple(faces[:-1]), faces[-1]
+
+    def _explode(self, pool: Pool, explode: Explode, dice: list[Die]) -> list[Die]:
+        grown = []
+        for die in dice:
+            grown.append(die)
+            if die.value not in explode.faces:
+                continue
+            die.exploded = True
+            faces = self._roll_on(pool, die.value, explode.faces, once=explode.burst is Burst.ONCE)
+            if explode.burst is Burst.COMPOUND:
+                die.compounded, die.value = tuple(faces), sum(faces)
+            else:
+                grown += [Die(face - explode.penalty, exploded=True) for face in faces[1:]]
+                grown[-1].exploded = False
+        return grown
+
+    def _roll_on(self, pool: Pool, first: int, again: range, *, once: bool) -> list[int]:
+        """Return `first` and the faces drawn after it, up to one that is not in `again`."""
+        faces = [first, *self._draw(pool, 1)]
+        while not once and faces[-1] in again:
+            faces += self._draw(pool, 1)
+        return faces

@@ -1,0 +1,157 @@
+"""The syntax tree that both rolls and odds are worked out from.
+
+Whatever the order written, a pool rerolls, explodes, clamps, keeps or drops, then counts.
+A set of faces is a `range`; an open end runs to the largest number allowed.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from enum import Enum, auto
+
+from msgspec import Struct
+
+from rules.dice.arithmetic import Number
+
+D20 = range(1, 21)
+FUDGE = range(-1, 2)
+D66 = tuple(10 * tens + units for tens in range(1, 7) for units in range(1, 7))
+
+
+class Reroll(Struct, frozen=True):
+    faces: range
+    once: bool
+
+
+class Burst(Enum):
+    """What an explosion does with its extra dice."""
+
+    JOIN = auto()
+    ONCE = auto()
+    COMPOUND = auto()
+    PENETRATE = auto()
+
+
+class Explode(Struct, frozen=True):
+    faces: range
+    burst: Burst
+
+    @property
+    def penalty(self) -> int:
+        """How much less than its face an extra die counts."""
+        return 1 if self.burst is Burst.PENETRATE else 0
+
+
+class Cut(Struct, frozen=True):
+    """Keep or drop some of the highest or lowest."""
+
+    keep: bool
+    highest: bool
+    count: int
+
+
+def kept_ranks(cuts: Sequence[Cut], size: int) -> range:
+    """Return which of `size` values, sorted from low to high, survive the cuts."""
+    ranks = range(size)
+    for cut in cuts:
+        count = min(cut.count, len(ranks))
+        split = len(ranks) - count if cut.highest else count
+        ranks = ranks[split:] if cut.keep == cut.highest else ranks[:split]
+    return ranks
+
+
+class Pool(Struct):
+    """Like dice and their modifiers. Not frozen: the parser fills it in as it reads."""
+
+    count: int | Group
+    faces: Sequence[int]
+    text: str = ""
+    reroll: Reroll | None = None
+    explode: Explode | None = None
+    minimum: int | None = None
+    maximum: int | None = None
+    cuts: tuple[Cut, ...] = ()
+    success: range | None = None
+    failure: range | None = None
+
+    @property
+    def clamps(self) -> bool:
+        return self.minimum is not None or self.maximum is not None
+
+    def clamp(self, value: int) -> int:
+        if self.minimum is not None and value < self.minimum:
+            return self.minimum
+        if self.maximum is not None and value > self.maximum:
+            return self.maximum
+        return value
+
+    def score(self, value: int) -> int:
+        """Return what a kept die adds to the total: itself, or a success or failure."""
+        if self.success is None:
+            return value
+        return (value in self.success) - (self.failure is not None and value in self.failure)
+
+
+class Constant(Struct, frozen=True):
+    value: Number
+    text: str
+
+
+class Binary(Struct, frozen=True):
+    operator: str
+    left: Node
+    right: Node
+
+
+class Call(Struct, frozen=True):
+    """A function, or a minus sign, and what it applies to."""
+
+    function: str
+    arguments: tuple[Node, ...]
+
+
+class Group(Struct, frozen=True):
+    """Brackets: the sum of the items that survive the cuts."""
+
+    items: tuple[Node, ...]
+    cuts: tuple[Cut, ...] = ()
+
+
+class Labelled(Struct, frozen=True):
+    node: Node
+    label: str
+
+
+Node = Pool | Constant | Binary | Call | Group | Labelled
+
+
+class Check(Struct, frozen=True):
+    """Pass or fail: the rounded total compared with a target."""
+
+    comparison: str
+    target: Node
+    roll_under: bool = False  # written as 3/12
+
+
+class Statement(Struct, frozen=True):
+    """One roll of those that semicolons separate."""
+
+    expression: Node
+    check: Check | None
+    repeats: int
+    comment: str
+    source: str  # as typed, up to any comment mark
+
+
+def walk(node: Node) -> Iterator[Node]:
+    """Yield a node and all beneath it, in the order written."""
+    waiting = [node]
+    while waiting:
+        yield (node := waiting.pop())
+        match node:
+            case Pool(count=Group() as inner) | Labelled(node=inner):
+                waiting.append(inner)
+            case Binary():
+                waiting += (node.right, node.left)
+            case Call(arguments=items) | Group(items=items):
+                waiting += reversed(items)

@@ -1,0 +1,23 @@
+"""Every limit on what people may ask for. docs/commands.md lists them."""
+
+ROLL_LENGTH = 500
+DICE = 10_000
+SIDES = 1_000_000
+RESULTS = 50
+NESTING = 20
+NUMBER = 10**15
+
+# In units of roughly a quarter of a microsecond: about two seconds.
+ODDS_WORK = 8_000_000
+
+COMBATANTS = 200
+ENCOUNTER_SIDES = 10
+NAME_LENGTH = 50
+EFFECTS = 10
+UNDO_STEPS = 50
+STAT = 1_000_000
+MODIFIER = 99
+
+SAVED_ROLLS = 200
+BESTIARY_ENTRIES = 2_000
+UPLOAD_BYTES = 2 * 1024 * 1024

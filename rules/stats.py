@@ -1,0 +1,82 @@
+"""Hit points, initiative and amounts as they are typed: a number, a range or dice."""
+
+import re
+
+from rules import limits
+from rules.dice import Rng, parse
+from rules.dice.roller import Result, Roller
+from rules.dice.tree import Pool, Statement, walk
+from rules.errors import RuleError
+from rules.names import fold, tidy
+
+_RANGE = re.compile(r"(\d{1,9}) ?(?:-|to) ?(\d{1,9})")
+_WHOLE = re.compile(r"(\d{1,9})(?:[.,]0)?")
+_SIGNED = re.compile(r"[-+] ?\d{1,9}")
+
+
+def one_total(text: str, what: str) -> Statement:
+    """Read a roll that gives a single number."""
+    statement, *others = parse(text)
+    if others or statement.repeats > 1 or statement.check:
+        raise RuleError(f"{what} must come to one number. This works: 7, or 2d6+1")
+    return statement
+
+
+def _within(value: int, least: int, what: str) -> int:
+    if not least <= value <= limits.STAT:
+        raise RuleError(f"{what} must be from {least:,} to {limits.STAT:,}, not {value:,}.")
+    return value
+
+
+def clean_hp(text: str, least: int = 1) -> str:
+    """Return hit points in their usual spelling: "7", "6-9" or dice."""
+    if whole := _WHOLE.fullmatch(fold(text)):
+        return str(_within(int(whole[1]), least, "Hit points"))
+    if span := _RANGE.fullmatch(fold(text)):
+        low, high = (_within(int(end), 1, "Hit points") for end in span.groups())
+        if low > high:
+            raise RuleError(f"A range of hit points runs from low to high: {high}-{low}.")
+        return f"{low}-{high}"
+    if re.search(r"d[\d%]", fold(text)):
+        expression = one_total(text, "Hit points").expression
+        if any(isinstance(node, Pool) for node in walk(expression)):
+            return tidy(text)
+    raise RuleError(f"I can't read “{tidy(text)}” as hit points. These work: 7, 6-9 or 2d6+1.")
+
+
+def clean_initiative(text: str) -> str:
+    """Return initiative as a number or dice. A bare "+2" is a bonus to a d20."""
+    if _SIGNED.fullmatch(fold(text)):
+        return "1d20" + fold(text).replace(" ", "")
+    one_total(text, "Initiative")
+    return tidy(text)
+
+
+def clean_armor(armor: int) -> int:
+    """Return the damage that armor stops. Stat blocks print it as a negative."""
+    return _within(abs(armor), 0, "Armor")
+
+
+def roll_hp(text: str, count: int, rng: Rng, least: int = 1) -> list[int]:
+    """Roll hit points for each of `count` creatures, all within one roll's limit of dice."""
+    text = clean_hp(text, least)
+    if text.isdecimal():
+        return [int(text)] * count
+    if span := _RANGE.fullmatch(text):
+        low, high = map(int, span.groups())
+        return [low + face - 1 for face in rng(count, high - low + 1)]
+    statement, roller = one_total(text, "Hit points"), Roller(rng)
+    return [_within(max(1, roller.roll(statement).total), 1, "Hit points") for _ in range(count)]
+
+
+def roll_initiative(text: str, rng: Rng) -> int:
+    statement = one_total(clean_initiative(text), "Initiative")
+    return _within(Roller(rng).roll(statement).total, -limits.STAT, "Initiative")
+
+
+def roll_amount(text: str, rng: Rng) -> tuple[int, Result | None]:
+    """Return an amount of damage or healing and, if dice decided it, their result."""
+    result = Roller(rng).roll(one_total(text, "An amount"))
+    if not result.throws:
+        return _within(result.total, 0, "An amount"), None
+    return _within(max(0, result.total), 0, "An amount"), result
