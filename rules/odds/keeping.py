@@ -1,0 +1,105 @@
+"""The odds of keeping or dropping some of several values."""
+
+from bisect import bisect
+from collections.abc import Callable, Sequence
+from math import comb
+
+from rules.dice.arithmetic import Number
+from rules.dice.tree import Cut, kept_ranks
+from rules.odds.weights import Budget, Weights, slot_bytes, unpack
+
+# The values whose fate is still open, sorted, and the score of those that are sure to be kept.
+Hand = tuple[tuple[Number, ...], Number]
+
+
+def keep_alike(
+    die: Weights, count: int, ranks: range, score: Callable[[int], int], budget: Budget
+) -> Weights:
+    """Return the chances of the score of some ranks among `count` like dice.
+
+    The faces are dealt out in order, from the end that is nearer to the kept ranks.
+    `placed[n]` counts the ways to have placed n dice so far, by score, packed in one integer.
+    """
+    if not ranks:
+        return Weights({0: 1}, 1)
+    downward = count - ranks.start < ranks.stop
+    skip, stop = (count - ranks.stop, count - ranks.start) if downward else (ranks[0], ranks.stop)
+    scores = {face: score(face) for face in sorted(die.counts, reverse=downward)}
+    if stop == 1:
+        return _keep_one(die, count, scores, budget)
+    lowest = min(scores.values())
+
+    reach = (max(scores.values()) - lowest) * len(ranks) + 1
+    bits = count * die.bits
+    budget.spend(2 * len(scores) * stop * stop, bits, bits / 4)
+    budget.spend(len(scores) * stop * stop / 2, reach * bits / 2, min(count, stop * 8) / 2)
+    budget.spend(len(scores) * stop, reach * bits / 2, bits / 2)
+
+    total = die.total**count
+    slot = slot_bytes(total)
+    placed = [1] + [0] * (stop - 1)
+    finished = 0
+    later = sum(die.counts.values())
+    for face, points in scores.items():
+        weight, shift = die.counts[face], (points - lowest) * slot * 8
+        later -= weight
+        for before in reversed(range(stop)):
+            if not (packed := placed[before]):
+                continue
+            left, unscored = count - before, max(before, skip)
+            finishing = (later + weight) ** left - later**left
+            for showing in range(1, stop - before):
+                ways = comb(left, showing) * weight**showing
+                finishing -= ways * later ** (left - showing)
+                scored = max(0, before + showing - unscored)
+                placed[before + showing] += packed * ways << shift * scored
+            finished += packed * finishing << shift * (stop - unscored)
+    return Weights(unpack(finished, slot, lowest * len(ranks)), total)
+
+
+def _keep_one(die: Weights, count: int, scores: dict[int, int], budget: Budget) -> Weights:
+    """The best die shows a face when none shows a better one, unless all show worse ones."""
+    budget.spend(3 * len(scores), count * die.bits, count * die.bits / 4)
+    counts: dict[int, int] = {}
+    worse = sum(die.counts.values())
+    none_better = worse**count
+    for face, points in scores.items():
+        worse -= die.counts[face]
+        all_worse = worse**count
+        counts[points] = counts.get(points, 0) + none_better - all_worse
+        none_better = all_worse
+    return Weights(counts, die.total**count)
+
+
+class Keeper:
+    """Keeps or drops among unlike values, taken one at a time, remembering as few as it can."""
+
+    EMPTY = Weights({((), 0): 1}, 1)
+    STEPS = 6  # the cost of one call to `add`
+
+    def __init__(self, cuts: Sequence[Cut], score: Callable[..., Number]) -> None:
+        self._cuts, self._score = cuts, score
+        drops = [cut for cut in cuts if not cut.keep]
+        keep = next((cut for cut in cuts if cut.keep), None)
+        self._room = sum(cut.count for cut in drops) + (keep.count if keep else 0)
+        # One value too many: with a keep, the worst can never count; with drops alone,
+        # the one between those to be dropped always will.
+        self._banks = keep is None
+        if keep:
+            self._spare = 0 if keep.highest else self._room
+        else:
+            self._spare = sum(cut.count for cut in drops if not cut.highest)
+
+    def add(self, hand: Hand, value: Number) -> Hand:
+        values, banked = hand
+        place = bisect(values, value)
+        values = (*values[:place], value, *values[place:])
+        if len(values) <= self._room:
+            return values, banked
+        if self._banks:
+            banked += self._score(values[self._spare])
+        return values[: self._spare] + values[self._spare + 1 :], banked
+
+    def total(self, hand: Hand) -> Number:
+        values, banked = hand
+        return banked + sum(self._score(values[at]) for at in kept_ranks(self._cuts, len(values)))
