@@ -1,0 +1,54 @@
+"""Morale. A rating names its game's rule, so one encounter can mix games."""
+
+from functools import lru_cache
+
+from rules.errors import RuleError
+from rules.morale import bx, fearless, fifth_edition, fight_or_flight, second_edition
+from rules.morale.rating import Conditions, Cornering, Judgement, Method, Rating, Reaction
+from rules.names import fold, tidy
+
+__all__ = [
+    "EXAMPLES",
+    "GAMES",
+    "Conditions",
+    "Cornering",
+    "Judgement",
+    "Method",
+    "Rating",
+    "Reaction",
+    "find_rating",
+    "optional_rating",
+    "parse_rating",
+]
+
+GAMES: tuple[type[Rating], ...] = (
+    fight_or_flight.FightOrFlight,
+    bx.BasicExpert,
+    second_edition.SecondEdition,
+    fifth_edition.FifthEdition,
+    fearless.Fearless,
+)
+EXAMPLES = tuple(example for game in GAMES for example in game.EXAMPLES)
+
+
+@lru_cache(maxsize=256)
+def find_rating(text: str) -> Rating | None:
+    """Return the rating that the text spells in full, if it does."""
+    folded = fold(text)
+    return next((rating for game in GAMES if (rating := game.read(folded))), None)
+
+
+def parse_rating(text: str) -> Rating:
+    """Return the rating that the text spells or begins, or raise RuleError."""
+    if rating := find_rating(text):
+        return rating
+    # Only a word can be finished: "ML" is no way to say "ML 8".
+    begun = [word for word in EXAMPLES if word.isalpha() and fold(word).startswith(fold(text))]
+    if len(begun) == 1:
+        return parse_rating(begun[0])
+    raise RuleError(f"“{tidy(text)}” is not a morale rating. These work: {', '.join(EXAMPLES)}.")
+
+
+def optional_rating(text: str | None) -> str | None:
+    """Return a typed rating in its usual spelling, or None for nothing or "none"."""
+    return None if text is None or fold(text) in ("", "none") else str(parse_rating(text))

@@ -1,0 +1,63 @@
+"""The optional morale rule of D&D 5e (2014): a Wisdom saving throw."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from rules.errors import RuleError
+from rules.morale.rating import Conditions, Fall, Judgement, Rating, Reaction, Trigger, Wound
+
+DIFFICULTY = 10
+BONUSES = range(-10, 21)
+
+
+@dataclass(frozen=True)
+class FifthEdition(Rating):
+    bonus: int
+
+    GAME = "D&D 5e"
+    EXAMPLES = ("5e +2",)
+    TEMPLATE = "5e {}"
+    SUMMARY = (
+        f"d20 plus the Wisdom save bonus, and {DIFFICULTY} or more holds. A creature tests alone "
+        "when it first falls to half its hit points. Each group tests when the side is halved "
+        "while the other sides have lost nobody."
+    )
+
+    @classmethod
+    def read(cls, text: str) -> Self | None:
+        if not (found := re.fullmatch(r"5e:? ?([-+]?) ?(\d{1,9})", text)):
+            return None
+        if (bonus := int(found[1] + found[2])) not in BONUSES:
+            raise RuleError(
+                f"A 5e bonus runs from {BONUSES[0]} to +{BONUSES[-1]}. This works: 5e +2"
+            )
+        return cls(bonus)
+
+    def __str__(self) -> str:
+        return f"5e {self.bonus:+}"
+
+    def dice(self, conditions: Conditions) -> tuple[int, int]:
+        return 1, 20
+
+    def judge(self, faces: Sequence[int], conditions: Conditions) -> Judgement:
+        bonuses = [("Wisdom", self.bonus)]
+        if conditions.modifier:
+            bonuses.append(("referee", conditions.modifier))
+        holds = faces[0] + self.bonus + conditions.modifier >= DIFFICULTY
+        verdict = f"{'reaches' if holds else 'under'} {DIFFICULTY}"
+        reaction = Reaction.FIGHTS_ON if holds else Reaction.FLEES
+        return Judgement(str(self), "Wisdom save", tuple(faces), verdict, reaction, (*bonuses,))
+
+    def on_fall(self, fall: Fall) -> list[Trigger]:
+        halved = fall.fallen_before * 2 < fall.size <= fall.fallen * 2
+        if halved and not fall.others_fallen:
+            return [Trigger("the side is halved, and its foes have lost nobody", once=True)]
+        return []
+
+    def on_wound(self, wound: Wound) -> list[Trigger]:
+        if wound.hp is None or wound.max_hp is None:
+            return []
+        halved = wound.hp * 2 <= wound.max_hp < (wound.hp + wound.amount) * 2
+        return [Trigger("down to half its hit points", once=True)] if halved else []

@@ -1,0 +1,53 @@
+"""Morale in AD&D 2nd edition: 2d10, and at or under the rating holds."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from rules.errors import RuleError
+from rules.morale.rating import Conditions, Fall, Judgement, Rating, Trigger, roll_under
+
+RATINGS = range(2, 21)
+
+
+@dataclass(frozen=True)
+class SecondEdition(Rating):
+    score: int
+
+    GAME = "AD&D 2e"
+    EXAMPLES = ("2e 12",)
+    TEMPLATE = "2e {}"
+    SUMMARY = (
+        "Each group rolls 2d10, and holds at or under its rating. It tests when a quarter of the "
+        "side has fallen, when half has, and on each death after that."
+    )
+
+    @classmethod
+    def read(cls, text: str) -> Self | None:
+        if not (found := re.fullmatch(r"2e:? ?(\d{1,9})", text)):
+            return None
+        if int(found[1]) not in RATINGS:
+            raise RuleError(
+                f"A 2e rating runs from {RATINGS[0]} to {RATINGS[-1]}. This works: 2e 12"
+            )
+        return cls(int(found[1]))
+
+    def __str__(self) -> str:
+        return f"2e {self.score}"
+
+    def dice(self, conditions: Conditions) -> tuple[int, int]:
+        return 2, 10
+
+    def judge(self, faces: Sequence[int], conditions: Conditions) -> Judgement:
+        return roll_under(str(self), "2d10", faces, self.score, conditions.modifier)
+
+    def on_fall(self, fall: Fall) -> list[Trigger]:
+        if fall.fallen_before * 2 >= fall.size:
+            return [Trigger("another death, with half of the side fallen")] if fall.killed else []
+        triggers = []
+        if fall.fallen * 4 >= fall.size:
+            triggers.append(Trigger("a quarter of the side has fallen", once=True))
+        if fall.fallen * 2 >= fall.size:
+            triggers.append(Trigger("half of the side has fallen", once=True))
+        return triggers

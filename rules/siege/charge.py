@@ -1,0 +1,114 @@
+"""The two rolls: to charge, and to regain control. Each is a d100, at or under the chance."""
+
+import re
+from collections.abc import Callable
+from enum import StrEnum
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from rules.dice import Rng
+from rules.errors import RuleError
+from rules.names import fold, tidy
+
+
+class Intelligence(StrEnum):
+    UNINTELLIGENT = "unintelligent"
+    ANIMAL = "animal"
+    SEMI = "semi"
+    LOW = "low"
+    AVERAGE = "average or better"
+
+    @property
+    def can_charge(self) -> bool:
+        return self is not Intelligence.AVERAGE
+
+
+# The least AD&D score of each rating.
+SCORES = dict(zip(Intelligence, (0, 1, 2, 5, 8), strict=True))
+LONG_HUNGER = 15
+TOO_INTELLIGENT = "its intelligence is average or better"
+
+_OTHER_NAMES = {"non": Intelligence.UNINTELLIGENT, "none": Intelligence.UNINTELLIGENT} | (
+    dict.fromkeys(("very", "high", "highly", "exceptional", "genius"), Intelligence.AVERAGE)
+)
+
+
+class Goal(StrEnum):
+    CHARGE = "charge"
+    REGAIN = "regain"
+
+
+class Circumstances(NamedTuple):
+    intelligence: Intelligence  # the mount's, if ridden
+    days: int = 0
+    ridden: bool = False
+    heavy_losses: bool = False
+
+
+class Factor(NamedTuple):
+    name: str
+    charge: int
+    regain: int
+    applies: Callable[[Circumstances], bool]
+
+
+FACTORS = (
+    Factor("base", 10, 50, lambda unit: True),
+    Factor(f"{LONG_HUNGER}+ days out of supply", +5, -5, lambda unit: unit.days >= LONG_HUNGER),
+    Factor("animal", +5, -5, lambda unit: unit.intelligence is Intelligence.ANIMAL),
+    Factor("unintelligent", +10, -10, lambda unit: unit.intelligence is Intelligence.UNINTELLIGENT),
+    Factor("ridden", -5, +5, lambda unit: unit.ridden),
+    Factor("lost 25% or more", 0, +10, lambda unit: unit.heavy_losses),
+)
+
+
+class ChargeRoll(Struct, frozen=True):
+    goal: Goal
+    face: int
+    factors: tuple[tuple[str, int], ...]
+
+    @property
+    def needed(self) -> int:
+        return sum(points for _, points in self.factors)
+
+    @property
+    def succeeds(self) -> bool:
+        """Whether the unit charges, or comes back under control."""
+        return self.face <= self.needed
+
+
+def _factors(goal: Goal, unit: Circumstances) -> tuple[tuple[str, int], ...]:
+    return tuple(
+        (factor.name, points)
+        for factor in FACTORS
+        if (points := factor.charge if goal is Goal.CHARGE else factor.regain)
+        and factor.applies(unit)
+    )
+
+
+def chance(goal: Goal, unit: Circumstances) -> int:
+    """Return the chance as a percentage."""
+    return sum(points for _, points in _factors(goal, unit))
+
+
+def roll_for(goal: Goal, unit: Circumstances, rng: Rng) -> ChargeRoll:
+    return ChargeRoll(goal, rng(1, 100)[0], _factors(goal, unit))
+
+
+def heavy_losses(lost: int, start: int) -> bool:
+    """Tell if a unit has lost 25% or more of the figures that it began its charge with."""
+    return lost * 4 >= start
+
+
+def parse_intelligence(text: str) -> Intelligence:
+    """Read a rating's name or beginning, or an AD&D score."""
+    word = re.sub(r"[- ]?intelligen(t|ce)| ?\(.*\)$", "", fold(text))
+    if word.isdecimal():
+        return [rating for rating, least in SCORES.items() if int(word) >= least][-1]
+    begun = [rating for rating in Intelligence if rating.startswith(word)]
+    if rating := _OTHER_NAMES.get(word) or (begun[0] if len(begun) == 1 else None):
+        return rating
+    raise RuleError(
+        f"“{tidy(text)}” is not an intelligence. Use {', '.join(Intelligence)}, or a score."
+    )

@@ -1,0 +1,47 @@
+"""Who gets eaten: what is edible, where units stand, and which is nearest."""
+
+import math
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+from rules.dice import Rng
+from rules.errors import RuleError
+from rules.names import fold, tidy
+
+# In hundredths, so that equal distances compare as equal.
+Point = tuple[int, int]
+
+_COORDINATE = r"(-?\d{1,6}(?:\.\d\d?)?)"
+_PAIR = re.compile(rf"\(?{_COORDINATE}(?: ?[,;/] ?| ){_COORDINATE}\)?")
+_SQUARE = re.compile(r"([a-z]{1,2})[- ]?(\d{1,6})")
+
+
+def edible_by_default(name: str) -> bool:
+    return not re.search(r"\b(troll|golem)s?\b", fold(name))
+
+
+@lru_cache(maxsize=1024)
+def locate(position: str) -> Point:
+    """Read "12,30", or a square such as "C7", which is the same place as "3,7"."""
+    if pair := _PAIR.fullmatch(fold(position)):
+        return round(float(pair[1]) * 100), round(float(pair[2]) * 100)
+    if square := _SQUARE.fullmatch(fold(position)):
+        column = 0
+        for letter in square[1]:
+            column = column * 26 + ord(letter) - ord("a") + 1
+        return column * 100, int(square[2]) * 100
+    raise RuleError(f"I can't read the position “{tidy(position)}”. These work: 12,30 or C7.")
+
+
+def distance(start: Point, end: Point) -> float:
+    return math.dist(start, end) / 100
+
+
+def nearest(start: Point, others: Sequence[Point], rng: Rng) -> tuple[int, int]:
+    """Return the index of the nearest point, and how many were that near. A tie is rolled for."""
+    x, y = start
+    squares = [(x - a) * (x - a) + (y - b) * (y - b) for a, b in others]
+    least = min(squares)
+    tied = [index for index, square in enumerate(squares) if square == least]
+    return tied[rng(1, len(tied))[0] - 1 if len(tied) > 1 else 0], len(tied)
