@@ -1,0 +1,46 @@
+"""A tracked encounter: step(state, action, rng) -> (state, events)."""
+
+from collections.abc import Callable
+from typing import Any
+
+from rules.dice import Rng
+from rules.encounter import actions, calls, effects, health, roster, settings, turns, units
+from rules.encounter.draft import Draft
+from rules.encounter.events import Event
+from rules.encounter.settings import start
+from rules.encounter.state import Encounter
+
+__all__ = ["Encounter", "Event", "actions", "start", "step"]
+
+_HANDLERS: dict[type[actions.Action], Callable[[Draft, Any], None]] = {
+    actions.Configure: settings.configure,
+    actions.SetReferee: settings.set_referee,
+    actions.Add: roster.add,
+    actions.Join: roster.join,
+    actions.Edit: roster.edit,
+    actions.Remove: roster.remove,
+    actions.Damage: health.damage,
+    actions.Heal: health.heal,
+    actions.SetStatus: calls.set_status,
+    actions.CallMorale: calls.call_morale,
+    actions.Corner: calls.corner,
+    actions.SetEffect: effects.set_effect,
+    actions.Next: turns.advance_play,
+    actions.Advance: turns.pass_days,
+    actions.AddUnit: units.add,
+    actions.EditUnit: units.edit,
+    actions.RemoveUnit: units.remove,
+    actions.Losses: units.take_losses,
+    actions.UnitMorale: units.check_morale,
+    actions.LetRun: units.let_run,
+    actions.Hunger: units.set_hunger,
+    actions.Sortie: units.sortie,
+    actions.Recall: units.recall,
+}
+
+
+def step(state: Encounter, action: actions.Action, rng: Rng) -> tuple[Encounter, list[Event]]:
+    """Take an action with all that it sets off, or raise RuleError. `state` is never changed."""
+    draft = Draft(state, action.by, rng)
+    _HANDLERS[type(action)](draft, action)
+    return draft.finish(), draft.events

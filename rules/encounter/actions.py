@@ -1,0 +1,172 @@
+"""What people can do to an encounter. An option left as None changes nothing."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from rules.encounter.state import Status
+from rules.morale import Method
+
+# Names as they were typed, or the ids that a button carries.
+Targets = str | tuple[str, ...]
+
+
+class Action(Struct, frozen=True, kw_only=True):
+    by: int  # the user who does it
+
+
+class Stats(Struct, frozen=True, kw_only=True):
+    """What describes a creature, as typed."""
+
+    name: str | None = None
+    hp: str | None = None
+    morale: str | None = None
+    armor: int | None = None
+    initiative: str | None = None
+    side: str | None = None
+
+
+class Add(Action, frozen=True):
+    # Ids are made from the key, which is never used twice. A counter in the state would be
+    # wound back by undo, and an old button could then act on the wrong creature.
+    key: str
+    stats: Stats
+    count: int = 1
+    hidden: bool = False
+    source: str = ""  # the bestiary that filled in the stats, if one did
+
+
+class Join(Action, frozen=True):
+    key: str
+    stats: Stats
+    player: int
+
+
+class Edit(Action, frozen=True):
+    targets: Targets
+    stats: Stats
+    max_hp: int | None = None
+    hidden: bool | None = None
+
+
+class Remove(Action, frozen=True):
+    targets: Targets
+
+
+class Damage(Action, frozen=True):
+    targets: Targets
+    amount: int
+    working: str = ""
+    ignore_armor: bool = False
+
+
+class Heal(Action, frozen=True):
+    targets: Targets
+    amount: int
+    working: str = ""
+
+
+class SetStatus(Action, frozen=True):
+    targets: Targets
+    status: Status | Literal["way open", "revealed"]
+
+
+class CallMorale(Action, frozen=True):
+    targets: Targets
+    method: Method | None = None
+    modifier: int = 0
+
+
+class Corner(Action, frozen=True):
+    targets: Targets
+
+
+class SetEffect(Action, frozen=True):
+    targets: Targets
+    name: str
+    turns: int | None = None
+    remove: bool = False
+
+
+class Next(Action, frozen=True):
+    moment: str | None = None  # a button acts only at the moment that it was drawn for
+    end_sortie: bool = False
+
+
+class Configure(Action, frozen=True):
+    name: str | None = None
+    method: Method | None = None
+    private_rolls: bool | None = None
+    initiative: bool | None = None
+
+
+class SetReferee(Action, frozen=True):
+    user: int
+    name: str
+    remove: bool = False
+    moderator: bool = False  # whether the one who does it has Manage Messages
+
+
+class UnitStats(Struct, frozen=True, kw_only=True):
+    """What describes a unit, as typed."""
+
+    name: str | None = None
+    figures: int | None = None
+    intelligence: str | None = None
+    side: str | None = None
+    ridden: bool | None = None
+    edible: bool | None = None
+    morale: int | None = None
+    days: int | None = None
+    starved: bool | None = None
+    position: str | None = None
+    commander: int | None = None
+
+
+class AddUnit(Action, frozen=True):
+    key: str
+    stats: UnitStats
+
+
+class EditUnit(Action, frozen=True):
+    targets: Targets
+    stats: UnitStats = UnitStats()
+    controlled: bool | None = None
+    prey: Targets | None = None
+
+
+class RemoveUnit(Action, frozen=True):
+    targets: Targets
+
+
+class Losses(Action, frozen=True):
+    targets: Targets
+    lost: int
+
+
+class UnitMorale(Action, frozen=True):
+    targets: Targets
+    modifier: int = 0
+    passed: bool | None = None  # a result rolled elsewhere
+
+
+class LetRun(Action, frozen=True):
+    targets: Targets
+
+
+class Hunger(Action, frozen=True):
+    targets: Targets
+    days: int | None = None
+    starved: bool | None = None
+
+
+class Advance(Action, frozen=True):
+    days: int
+
+
+class Sortie(Action, frozen=True):
+    targets: Targets
+
+
+class Recall(Action, frozen=True):
+    targets: Targets | None = None

@@ -1,0 +1,70 @@
+"""The referee's calls: a morale test, a cornering, or a state set by hand."""
+
+from collections.abc import Callable
+
+from rules.encounter import roster, triggers
+from rules.encounter.actions import CallMorale, Corner, SetStatus
+from rules.encounter.draft import Draft
+from rules.encounter.events import Cornered, StatusSet
+from rules.encounter.state import AT_BAY, FALLEN, Creature, Status
+from rules.errors import RuleError
+from rules.morale import Cornering
+from rules.names import listing
+
+
+def _those_who(
+    creatures: list[Creature], suits: Callable[[Creature], bool], otherwise: str
+) -> list[Creature]:
+    if suited := [each for each in creatures if suits(each)]:
+        return suited
+    raise RuleError(f"{otherwise}: {listing(each.name for each in creatures)}.")
+
+
+def call_morale(draft: Draft, action: CallMorale) -> None:
+    draft.require_referee()
+    testers = _those_who(
+        draft.find(action.targets),
+        lambda creature: creature.tests_morale,
+        "A test needs a creature in sight that has a rating and is fighting or hesitating. Not so",
+    )
+    called = (action.method or draft.state.method, action.modifier)
+    triggers.run_tests(draft, testers, "the referee's call", called=called)
+
+
+def corner(draft: Draft, action: Corner) -> None:
+    draft.require_referee()
+    fleeing = _those_who(
+        draft.find(action.targets),
+        lambda creature: creature.status is Status.FLEEING,
+        "Only a fleeing creature can be cornered. Not fleeing",
+    )
+    for creature in fleeing:
+        rating = creature.rating
+        cornering = rating.cornered(draft.rng) if rating else Cornering("No rating", None)
+        if cornering.reaction:
+            status = triggers.STATUS_AFTER.get(cornering.reaction, Status.CORNERED)
+            draft.change(creature, status=status)
+        draft.events.append(
+            Cornered(creature.name, cornering.reaction, cornering, secret=creature.hidden)
+        )
+
+
+def set_status(draft: Draft, action: SetStatus) -> None:
+    draft.require_referee()
+    named, status = draft.find(action.targets), action.status
+    if isinstance(status, Status):
+        # A word to a whole side does not raise its dead.
+        living = [each for each in named if each.status is not Status.KILLED] or named
+        targets = _those_who(living, lambda each: each.status is not status, f"Already {status}")
+    elif status == "way open":
+        targets = _those_who(named, lambda each: each.status in AT_BAY, "Not cornered")
+        status = Status.FLEEING
+    else:
+        roster.reveal(draft, _those_who(named, lambda each: each.hidden, "Not hidden"))
+        return
+    for creature in targets:
+        triggers.set_status(draft, creature, status)
+        if creature.hp == 0 and status not in FALLEN:
+            draft.change(creature, hp=1)
+        draft.events.append(StatusSet(creature.name, status, secret=creature.hidden))
+    triggers.after_harm(draft, targets)

@@ -1,0 +1,93 @@
+"""Uncontrolled charges in an encounter: the checks, the targets, and the tries to regain control.
+
+A unit checks at most once a turn. It keeps its target for as long as that can be eaten.
+"""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from rules.encounter.draft import Draft
+from rules.encounter.events import ChargeRolled, Targeted, Topic
+from rules.encounter.state import Charge, Unit
+from rules.errors import RuleError
+from rules.siege import Goal, roll_for
+from rules.siege.targets import distance, locate, nearest
+
+
+def edible_units(units: Iterable[Unit], hunter: Unit) -> list[Unit]:
+    return [each for each in units if each.edible and each.figures and each.id != hunter.id]
+
+
+def _roll(draft: Draft, goal: Goal, unit: Unit) -> bool:
+    roll = roll_for(goal, unit.circumstances, draft.rng)
+    draft.events.append(ChargeRolled(unit.name, goal, roll.succeeds, roll))
+    return roll.succeeds
+
+
+def make_checks(draft: Draft, units: Iterable[Unit]) -> None:
+    """Make the charge check of each of these units that is due one this turn."""
+    turn = draft.state.turn
+    for unit in [draft.units[each.id] for each in units]:
+        if unit.on_sortie and not unit.exemption and not unit.charge and unit.checked < turn:
+            draft.change_unit(unit, checked=turn)
+            if _roll(draft, Goal.CHARGE, unit):
+                begin_charge(draft, unit)
+
+
+def begin_charge(draft: Draft, unit: Unit) -> None:
+    _choose_target(draft, draft.change_unit(unit, charge=Charge(unit.figures)), announce=True)
+
+
+def end_charge(draft: Draft, unit: Unit) -> None:
+    draft.change_unit(unit, charge=None, checked=draft.state.turn)
+
+
+def try_to_regain(draft: Draft) -> None:
+    for unit in list(draft.units.values()):
+        if unit.charge and unit.charge.let_run:
+            draft.note(Topic.CHARGE, "Left to run", unit)
+        elif unit.charge and _roll(draft, Goal.REGAIN, unit):
+            end_charge(draft, unit)
+
+
+def end_sortie(draft: Draft, units: Iterable[Unit]) -> None:
+    if not (out := [each for each in units if each.on_sortie]):
+        raise RuleError("There is no sortie to end.")
+    for unit in out:
+        draft.change_unit(unit, on_sortie=False)
+        draft.note(
+            Topic.SORTIE, "Sortie over, but still charging" if unit.charge else "Sortie over", unit
+        )
+
+
+def find_targets(draft: Draft, *, remind: bool = False) -> None:
+    """Find targets for uncontrolled units that have none, or whose own is gone."""
+    told = {event.name for event in draft.events if isinstance(event, Targeted)}
+    for unit in list(draft.units.values()):
+        if not unit.charge or unit.name in told:
+            continue
+        target = draft.units.get(unit.charge.target or "")
+        if not target or not edible_units([target], unit):
+            _choose_target(draft, unit, announce=remind or bool(unit.charge.target))
+
+
+def set_target(draft: Draft, unit: Unit, target: Unit | None, choices: int = 0) -> None:
+    if unit.charge:
+        draft.change_unit(unit, charge=replace(unit.charge, target=target.id if target else None))
+    away = None
+    if target and target.position and unit.position:
+        away = distance(locate(unit.position), locate(target.position))
+    draft.events.append(Targeted(unit.name, target.name if target else None, away, choices))
+
+
+def _choose_target(draft: Draft, unit: Unit, *, announce: bool) -> None:
+    edible = edible_units(draft.units.values(), unit)
+    points = [locate(each.position) for each in edible if each.position]
+    if len(edible) == 1:
+        set_target(draft, unit, edible[0])
+    elif edible and unit.position and len(points) == len(edible):
+        index, tied = nearest(locate(unit.position), points, draft.rng)
+        set_target(draft, unit, edible[index], tied)
+    elif announce:
+        set_target(draft, unit, None, len(edible))

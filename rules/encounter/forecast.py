@@ -1,0 +1,60 @@
+"""How many of a side are likely to stand after more deaths."""
+
+from collections import Counter
+from fractions import Fraction
+from typing import NamedTuple
+
+from rules.encounter.state import AT_BAY, STEADY, Creature, Encounter, Status
+from rules.encounter.triggers import count_fall, rollers
+from rules.errors import RuleError
+from rules.morale import Conditions
+
+DEATHS = 3
+
+
+class Forecast(NamedTuple):
+    standing: int
+    expected: list[Fraction]  # after one more death, two, and so on
+    victims: list[str]
+
+
+def forecast(state: Encounter, side: str) -> Forecast:
+    """Return the exact expected number left standing if the weakest die first, one at a time."""
+    standing = [
+        each
+        for each in state.visible_to(None)
+        if each.side == side and each.status in STEADY | AT_BAY
+    ]
+    if not standing:
+        raise RuleError(f"Nobody of {side} is in sight and standing.")
+    victims = sorted(standing, key=_frailty)[:DEATHS]
+    holds = {each.id: Fraction(1) for each in standing}
+    tests: Counter[str] = Counter()
+    spent = set(state.sides[side].spent_triggers if side in state.sides else ())
+    expected = []
+    for victim in victims:
+        del holds[victim.id]
+        dead = {each.id for each in standing} - holds.keys()
+        members = ((c, Status.KILLED if c.id in dead else c.status) for c in state.creatures)
+        fall = count_fall(state, members, side, killed=True)
+        fired = set()
+        for rating, group in rollers(each for each in standing if each.id in holds):
+            for trigger in rating.on_fall(fall):
+                if trigger.cause in spent:
+                    continue
+                fired.add(trigger)
+                # Those who are left have passed every test so far.
+                passes = max(each.passes + tests[each.id] for each in group)
+                chance = rating.stands(
+                    Conditions(state.method, 0, passes if rating.ROLLS_AS_GROUP else 0)
+                )
+                for creature in group:
+                    holds[creature.id] *= chance
+                    tests[creature.id] += 1
+        spent |= {trigger.cause for trigger in fired if trigger.once}
+        expected.append(sum(holds.values(), Fraction(0)))
+    return Forecast(len(standing), expected, [each.name for each in victims])
+
+
+def _frailty(creature: Creature) -> tuple[bool, int]:
+    return creature.hp is None, creature.hp or 0

@@ -1,0 +1,85 @@
+"""Damage and healing. Damage to several targets is all applied before anyone tests."""
+
+from rules import limits
+from rules.encounter import rights, triggers
+from rules.encounter.actions import Damage, Heal
+from rules.encounter.draft import Draft
+from rules.encounter.events import AmountRolled, HealthChanged
+from rules.encounter.state import Creature, Status
+from rules.errors import RuleError
+from rules.names import listing
+
+
+def status_at(creature: Creature, hp: int | None) -> Status:
+    """Return a creature's status once its hit points have been set or raised to `hp`."""
+    if creature.status is Status.KILLED:
+        return Status.KILLED
+    if hp == 0:
+        return Status.DOWN if creature.is_character else Status.KILLED
+    return Status.FIGHTING if creature.status is Status.DOWN else creature.status
+
+
+def damage(draft: Draft, action: Damage) -> None:
+    targets = _living_targets(draft, action)
+    for creature in targets:
+        stopped = 0 if action.ignore_armor else min(creature.armor, action.amount)
+        amount = action.amount - stopped
+        hp = None if creature.hp is None else max(0, creature.hp - amount)
+        status = status_at(creature, 0) if hp == 0 and amount else creature.status
+        this_turn = creature.damage_this_turn + amount
+        after = draft.change(creature, hp=hp, status=status, damage_this_turn=this_turn)
+        _report(draft, creature, after, amount, stopped=stopped)
+    triggers.after_harm(draft, targets)
+
+
+def heal(draft: Draft, action: Heal) -> None:
+    for creature in _living_targets(draft, action):
+        hp = creature.hp
+        if hp is not None and creature.max_hp is not None:
+            hp = min(creature.max_hp, hp + action.amount)
+        status = status_at(creature, hp) if action.amount else creature.status
+        after = draft.change(creature, hp=hp, status=status)
+        _report(draft, creature, after, action.amount, healed=True)
+
+
+def _living_targets(draft: Draft, action: Damage | Heal) -> list[Creature]:
+    rights.require_player(draft.state, action.by)
+    if not 0 <= action.amount <= limits.STAT:
+        raise RuleError(f"An amount must be from 0 to {limits.STAT:,}.")
+    named = draft.find(action.targets)
+    living = [each for each in named if each.status is not Status.KILLED]
+    if not living:
+        raise RuleError(
+            f"Already killed: {listing(each.name for each in named)}. "
+            "A referee can change that with /status."
+        )
+    # A blow aimed at a whole side misses those who have left the field.
+    targets = [each for each in living if each.status is not Status.ESCAPED] or living
+    if action.working:
+        secret = all(each.hidden for each in targets)
+        draft.events.append(AmountRolled(action.working, secret=secret))
+    return targets
+
+
+def _report(
+    draft: Draft,
+    before: Creature,
+    after: Creature,
+    amount: int,
+    *,
+    stopped: int = 0,
+    healed: bool = False,
+) -> None:
+    event = HealthChanged(
+        name=after.name,
+        healed=healed,
+        amount=amount,
+        stopped=stopped,
+        health=after.health,
+        hp=after.hp,
+        max_hp=after.max_hp,
+        is_character=after.is_character,
+        became=after.status if after.status is not before.status else None,
+        secret=after.hidden,
+    )
+    draft.events.append(event)

@@ -1,0 +1,42 @@
+"""Who may do what."""
+
+from collections.abc import Iterable, Sequence
+
+from rules.encounter.events import Event
+from rules.encounter.secrecy import has_working
+from rules.encounter.state import Creature, Encounter, Unit
+from rules.errors import RuleError
+
+
+def require_referee(state: Encounter, user: int) -> None:
+    if user not in state.referees:
+        raise RuleError("Only this encounter's referees can do that.")
+
+
+def require_player(state: Encounter, user: int) -> None:
+    if user not in state.referees and all(each.player != user for each in state.creatures):
+        raise RuleError("Only referees and players who have joined can do that. Use /join first.")
+
+
+def require_owner(state: Encounter, user: int, creatures: Iterable[Creature]) -> None:
+    if user not in state.referees and any(each.player != user for each in creatures):
+        raise RuleError("Only a referee can do that to anyone but your own character.")
+
+
+def commands(state: Encounter, user: int, unit: Unit) -> bool:
+    return user in state.referees or unit.commander == user
+
+
+def require_commander(state: Encounter, user: int, units: Iterable[Unit]) -> None:
+    if not all(commands(state, user, unit) for unit in units):
+        raise RuleError("Only a referee or the unit's commander can do that.")
+
+
+def require_undo(state: Encounter, user: int, steps: Sequence[tuple[int, list[Event]]]) -> None:
+    """Check that a user may take back these steps, each given as who took it and what it did."""
+    if user in state.referees:
+        return
+    if len(steps) > 1 or steps[0][0] != user:
+        raise RuleError("You can undo only the last step, and only your own. Ask a referee.")
+    if any(map(has_working, steps[0][1])):
+        raise RuleError("That step set off a test, so only a referee can undo it.")

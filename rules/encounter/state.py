@@ -1,0 +1,196 @@
+"""An encounter at one moment. Frozen: a step makes a new one.
+
+These shapes are the stored and exported format, so a change to them needs a migration.
+"""
+
+from enum import StrEnum
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from rules import limits
+from rules.morale import Method, Rating, parse_rating
+from rules.siege import Circumstances, Intelligence, heavy_losses
+from rules.siege.charge import TOO_INTELLIGENT
+
+Id = Annotated[str, Meta(pattern=r"\A[0-9a-z.]{1,24}\Z")]
+UserId = Annotated[int, Meta(ge=1, le=2**63 - 1)]
+Stat = Annotated[int, Meta(ge=0, le=limits.STAT)]
+Count = Annotated[int, Meta(ge=0, le=limits.NUMBER)]
+Score = Annotated[int, Meta(ge=-limits.STAT, le=limits.STAT)]
+Name = Annotated[str, Meta(min_length=1, max_length=limits.NAME_LENGTH)]
+NumberedName = Annotated[str, Meta(min_length=1, max_length=limits.NAME_LENGTH + 20)]
+Short = Annotated[str, Meta(max_length=100)]
+
+NOT_STARVED = "it has made no starvation attrition roll"
+
+
+class Value(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    """The base of everything in an encounter."""
+
+
+class Status(StrEnum):
+    FIGHTING = "fighting"
+    WARY = "will not close"
+    HESITATING = "hesitating"
+    FLEEING = "fleeing"
+    CORNERED = "cornered"
+    DESPERATE = "desperate"
+    ESCAPED = "escaped"
+    SURRENDERED = "surrendered"
+    DOWN = "down"
+    KILLED = "killed"
+
+
+HESITANT = frozenset({Status.WARY, Status.HESITATING})
+STEADY = HESITANT | {Status.FIGHTING}
+AT_BAY = frozenset({Status.CORNERED, Status.DESPERATE})
+IN_THE_FIGHT = STEADY | AT_BAY | {Status.FLEEING}
+FALLEN = frozenset({Status.DOWN, Status.KILLED})
+
+
+class Place(Value, frozen=True):
+    """A slot in the order of initiative. `arrival` keeps ties in the order that they came."""
+
+    initiative: Score | None
+    arrival: Count
+
+    @property
+    def rank(self) -> tuple[bool, int, int]:
+        return self.initiative is None, -(self.initiative or 0), self.arrival
+
+
+class Effect(Value, frozen=True):
+    """A condition. It ends in turn `ends`, when play reaches `place` or else as the turn opens."""
+
+    name: Name
+    ends: Count | None = None
+    place: Place | None = None
+
+
+class Creature(Value, frozen=True):
+    id: Id
+    name: NumberedName
+    kind: Name
+    side: Name
+    place: Place
+    number: Count | None = None  # among its kind; none until the table has seen it
+    hp: Stat | None = None
+    max_hp: Stat | None = None
+    armor: Stat = 0
+    morale: Short | None = None
+    status: Status = Status.FIGHTING
+    hidden: bool = False
+    is_character: bool = False
+    player: UserId | None = None
+    effects: Annotated[tuple[Effect, ...], Meta(max_length=limits.EFFECTS)] = ()
+    damage_this_turn: Count = 0
+    acted: bool = False  # its slot has come, or gone by, this turn
+    hesitates_next: bool = False  # its hesitation waits for its next action
+    passes: Count = 0
+    spent_triggers: tuple[Short, ...] = ()
+
+    @property
+    def rating(self) -> Rating | None:
+        return parse_rating(self.morale) if self.morale else None
+
+    @property
+    def health(self) -> str:
+        """Its health as players see it, or nothing if it has no hit points."""
+        if self.hp is None or self.max_hp is None:
+            return ""
+        if self.hp * 4 <= self.max_hp:
+            return "near death"
+        if self.hp * 2 <= self.max_hp:
+            return "bloodied"
+        return "hurt" if self.hp < self.max_hp else "unhurt"
+
+    @property
+    def group(self) -> tuple[str, str, str | None]:
+        return self.side, self.kind, self.morale
+
+    @property
+    def tests_morale(self) -> bool:
+        return bool(self.morale) and self.status in STEADY and not self.hidden
+
+    @property
+    def acts(self) -> bool:
+        return self.status in IN_THE_FIGHT and not self.hidden
+
+
+class Charge(Value, frozen=True):
+    """An uncontrolled charge under way."""
+
+    figures: Stat  # when it began
+    target: Id | None = None
+    let_run: bool = False
+
+
+class Unit(Value, frozen=True):
+    id: Id
+    name: Name
+    side: Name
+    figures: Stat
+    intelligence: Intelligence
+    ridden: bool = False
+    edible: bool = True
+    morale: Stat | None = None
+    days: Stat = 0
+    starved: bool = False
+    position: Short | None = None
+    commander: UserId | None = None
+    on_sortie: bool = False
+    checked: Count = 0  # the last turn in which its charge check was made or forgone
+    charge: Charge | None = None
+
+    @property
+    def circumstances(self) -> Circumstances:
+        charge = self.charge
+        mauled = charge is not None and heavy_losses(charge.figures - self.figures, charge.figures)
+        return Circumstances(self.intelligence, self.days, self.ridden, mauled)
+
+    @property
+    def exemption(self) -> str | None:
+        """Why the unit would make no charge check on a sortie."""
+        if not self.figures:
+            return "it is destroyed"
+        if not self.intelligence.can_charge:
+            return TOO_INTELLIGENT
+        return None if self.starved else NOT_STARVED
+
+
+class SideRecord(Value, frozen=True):
+    """What morale remembers about a side."""
+
+    cleared_dead: Count = 0  # killed, and since removed from the board
+    spent_triggers: tuple[Short, ...] = ()
+
+
+class Encounter(Value, frozen=True):
+    name: Name
+    referees: tuple[UserId, ...]
+    method: Method = Method.TEST
+    private_rolls: bool = False
+    initiative: bool = False
+    turn: Count = 1
+    up: Place | None = None  # stays when its creatures leave, so that nobody is skipped
+    slots_opened: Count = 0  # in this turn
+    creatures: tuple[Creature, ...] = ()
+    units: tuple[Unit, ...] = ()
+    arrivals: Count = 0
+    numbers: dict[str, Count] = {}  # the highest given to each kind
+    sides: dict[Name, SideRecord] = {}
+
+    def visible_to(self, user: int | None) -> list[Creature]:
+        """Return the creatures that a user may know of. None stands for the whole table."""
+        return [each for each in self.creatures if not each.hidden or user in self.referees]
+
+    @property
+    def members(self) -> list[Creature | Unit]:
+        return [*self.creatures, *self.units]
+
+    @property
+    def people(self) -> set[int]:
+        """Everyone whom the encounter names."""
+        named = [each.player for each in self.creatures] + [each.commander for each in self.units]
+        return {user for user in (*self.referees, *named) if user}

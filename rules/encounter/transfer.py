@@ -1,0 +1,73 @@
+"""An encounter as a JSON file: the state, without the log or the undo history."""
+
+import json
+
+import msgspec
+
+from rules import limits
+from rules.encounter.state import Encounter
+from rules.errors import RuleError
+from rules.morale import parse_rating
+from rules.names import fold, tidy
+from rules.siege.targets import locate
+
+FORMAT = "mettle-encounter"
+VERSION = 1
+
+
+def export(state: Encounter) -> bytes:
+    document = {"format": FORMAT, "version": VERSION, "encounter": state}
+    return msgspec.json.format(msgspec.json.encode(document))
+
+
+def restore(data: bytes) -> Encounter:
+    """Read an exported file, or raise RuleError."""
+    try:
+        document = json.loads(data)
+    except (ValueError, RecursionError):
+        raise RuleError("That file is damaged, or is not JSON from /encounter export.") from None
+    if not isinstance(document, dict) or document.get("format") != FORMAT:
+        raise RuleError("That file is not from Mettle's /encounter export.")
+    version = document.get("version")
+    if isinstance(version, int) and version > VERSION:
+        raise RuleError("That file is from a newer Mettle. Ask the bot's host to upgrade.")
+    try:
+        if version != VERSION:
+            raise RuleError("it has no format version")
+        # Encoding it again rejects broken text, which JSON can spell but nothing can send.
+        state = msgspec.json.decode(msgspec.json.encode(document.get("encounter")), type=Encounter)
+        _check(state)
+    except (msgspec.MsgspecError, UnicodeError, RecursionError, RuleError) as error:
+        raise RuleError(f"That export is damaged: {tidy(str(error))[:300]}") from None
+    return state
+
+
+def _check(state: Encounter) -> None:
+    """Check what the types alone cannot."""
+    members = state.members
+    if len(members) > limits.COMBATANTS:
+        raise RuleError(f"it has more than {limits.COMBATANTS} creatures and units")
+    sides = {each.side for each in members}
+    if len(sides) > limits.ENCOUNTER_SIDES:
+        raise RuleError(f"it has more than {limits.ENCOUNTER_SIDES} sides")
+    if len({each.id for each in members}) < len(members):
+        raise RuleError("two creatures or units have the same id")
+    if len({fold(each.name) for each in members}) < len(members):
+        raise RuleError("two creatures or units have the same name")
+    names = [state.name, *sides, *(each.name for each in members)]
+    for creature in state.creatures:
+        names += [creature.kind, *(effect.name for effect in creature.effects)]
+        if (creature.hp is None) != (creature.max_hp is None) or (creature.hp or 0) > (
+            creature.max_hp or 0
+        ):
+            raise RuleError(f"the hit points of {creature.name} do not fit its maximum")
+        if creature.morale is not None and (
+            creature.is_character or creature.morale != str(parse_rating(creature.morale))
+        ):
+            raise RuleError(f"{creature.name} has a rating that Mettle would not give it")
+    for unit in state.units:
+        if unit.position is not None:
+            names.append(unit.position)
+            locate(unit.position)
+    if any(name != tidy(name) for name in names):
+        raise RuleError("a name has stray spaces or invisible characters")

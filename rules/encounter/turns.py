@@ -1,0 +1,103 @@
+"""The order of play. A turn is one full round, in which everybody acts.
+
+The next to act is the first in order who has not acted. Nothing points into a list, so arrivals,
+removals and changes of initiative make nobody act twice or miss a go.
+"""
+
+from collections.abc import Iterable
+
+from rules import limits
+from rules.encounter import charges, effects
+from rules.encounter.actions import Advance, Next
+from rules.encounter.draft import Draft
+from rules.encounter.events import Noted, SlotBegan, Topic, TurnBegan
+from rules.encounter.state import HESITANT, Creature, Encounter, Place, Status
+from rules.errors import RuleError
+
+
+def slots(creatures: Iterable[Creature]) -> dict[Place, list[Creature]]:
+    """Return those who act, by slot, in order."""
+    by_place: dict[Place, list[Creature]] = {}
+    for creature in creatures:
+        if creature.acts:
+            by_place.setdefault(creature.place, []).append(creature)
+    return dict(sorted(by_place.items(), key=lambda slot: slot[0].rank))
+
+
+def who_is_up(state: Encounter) -> list[Creature]:
+    return [each for each in state.creatures if each.place == state.up and each.acts]
+
+
+def who_is_next(creatures: Iterable[Creature]) -> list[Creature]:
+    """Return the next slot of this turn, or nobody if the turn is over."""
+    return next(iter(slots(each for each in creatures if not each.acted).values()), [])
+
+
+def has_gone_by(state: Encounter, place: Place) -> bool:
+    return state.up is not None and place.rank <= state.up.rank
+
+
+def moment(state: Encounter) -> str:
+    """Return a mark that differs for each turn and each slot in it."""
+    return f"{state.turn}.{state.slots_opened}"
+
+
+def advance_play(draft: Draft, action: Next) -> None:
+    state = draft.state
+    if action.moment not in (None, moment(state)):
+        raise RuleError("Play has moved on since that button was drawn, so nothing was changed.")
+    is_up = any(each.player == action.by and each.place == state.up for each in state.creatures)
+    if not draft.by_referee and (action.end_sortie or not is_up):
+        raise RuleError("Only a referee, or the player who is up, can move play on.")
+    if action.end_sortie:
+        charges.end_sortie(draft, list(draft.units.values()))
+
+    for creature in state.creatures:
+        if creature.hesitates_next and creature.place == state.up:
+            draft.change(creature, status=Status.FIGHTING, hesitates_next=False)
+    if action.end_sortie or not state.initiative or not who_is_next(draft.creatures.values()):
+        charges.try_to_regain(draft)
+        _open_turn(draft)
+    else:
+        _open_slot(draft)
+        effects.expire(draft)
+
+
+def pass_days(draft: Draft, action: Advance) -> None:
+    draft.require_referee()
+    if not 1 <= action.days <= limits.STAT:
+        raise RuleError(f"From 1 to {limits.STAT:,} days can pass.")
+    passing = "1 day passes" if action.days == 1 else f"{action.days} days pass"
+    draft.events.append(Noted(Topic.HUNGER, f"{passing}, and every sortie and charge is over"))
+    for unit in list(draft.units.values()):
+        draft.change_unit(unit, on_sortie=False, charge=None)
+        if unit.figures and (unit.days or unit.starved):
+            days = draft.change_unit(unit, days=min(limits.STAT, unit.days + action.days)).days
+            draft.note(Topic.HUNGER, f"Day {days} out of supply", unit)
+    for creature in draft.state.creatures:
+        draft.change(creature, hesitates_next=False)
+    _open_turn(draft)
+
+
+def _open_turn(draft: Draft) -> None:
+    draft.set(turn=draft.state.turn + 1, up=None, slots_opened=0)
+    draft.events.append(TurnBegan(draft.state.turn))
+    for creature in list(draft.creatures.values()):
+        waits = creature.hesitates_next and draft.state.initiative
+        status = Status.FIGHTING if creature.status in HESITANT and not waits else creature.status
+        draft.change(creature, status=status, hesitates_next=waits, acted=False, damage_this_turn=0)
+    charges.make_checks(draft, list(draft.units.values()))
+    charges.find_targets(draft, remind=True)
+    if draft.state.initiative:
+        _open_slot(draft)
+    effects.expire(draft)
+
+
+def _open_slot(draft: Draft) -> None:
+    if not (acting := who_is_next(draft.creatures.values())):
+        return
+    draft.set(up=acting[0].place, slots_opened=draft.state.slots_opened + 1)
+    for creature in list(draft.creatures.values()):
+        if not creature.acted and has_gone_by(draft.state, creature.place):
+            draft.change(creature, acted=True)
+    draft.events.append(SlotBegan(tuple(each.name for each in acting)))
