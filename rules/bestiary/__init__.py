@@ -1,0 +1,31 @@
+"""A referee's creatures: entries, a starter list, and reading and writing them as text."""
+
+from rules.bestiary.entries import Entry, Reading, UnknownGameError, character_entry, make_entry
+from rules.bestiary.spreadsheet import read_table, write_table
+from rules.bestiary.starters import STARTERS
+from rules.bestiary.stat_blocks import read_blocks
+from rules.errors import RuleError
+
+__all__ = [
+    "STARTERS",
+    "Entry",
+    "Reading",
+    "UnknownGameError",
+    "character_entry",
+    "make_entry",
+    "read",
+    "write_table",
+]
+
+
+def read(text: str, game: str | None = None) -> Reading:
+    """Read a table or stat blocks, all or nothing. `game` says what a bare morale number is."""
+    text = text.removeprefix("\ufeff")
+    reading = read_table(text, game) or read_blocks(text, game)
+    reading.check()
+    if not reading.entries:
+        raise RuleError(
+            "I found no creatures. A table needs a header row with a Name column, and rows under "
+            "it. A stat block looks like this: Bandit: AC 6, HD 1, hp 4, ML 8"
+        )
+    return reading

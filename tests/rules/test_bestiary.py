@@ -1,0 +1,120 @@
+import csv
+import io
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from rules import RuleError
+from rules.bestiary import STARTERS, Entry, UnknownGameError, make_entry, read, write_table
+from rules.encounter.actions import Stats
+from rules.names import fold, tidy
+
+EXPECTED = [Entry("Wolf, dire", "6-9", "Territorial (12)", 1), Entry("Bandit", "2d8+1", "ML 8")]
+CLEAN = 'Name,HP,Morale,Armor\n"Wolf, dire",6-9,Territorial (12),1\nBandit,2d8+1,ML 8,\n'
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        CLEAN,
+        CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("\n", "\r"),
+        "My monsters, by name\n\n" + CLEAN + ",,,\n\n",
+        "Monsters\nsep=,\n" + CLEAN + CLEAN,
+        "Creature\n\n" + CLEAN,
+        "name;hit points;behaviour;armour\nWolf, dire;6 to 9;territorial(12);-1,0\n;;;\n"
+        "Bandit;2d8+1;ml8;-\n",
+        " AR \tNotes\tMONSTER\tST:\tBehavior\n−1\tbites\t Wolf, dire \t6–9\tTerritorial 12\n"
+        '\t"two\nlines"\tBandit\t2d8+1\tML 8\n',
+        'Name, AC, HD, HP, ML, Behavior, AR\n"Wolf, dire", 7, 4, 6-9, , Territorial (12), 1\n'
+        "Bandit, 6, 2+1*, , 8\n",
+    ],
+)
+def test_tables_as_people_save_them(text):
+    assert read(text).entries == EXPECTED
+
+
+@pytest.mark.parametrize(
+    ("text", "entries"),
+    [
+        (
+            "Marsh Lurker (Territorial) ST 14, DX 11, IQ 6, AR -2",
+            [Entry("Marsh Lurker", "14", "Territorial", 2)],
+        ),
+        (
+            "Bandit: AC 6, HD 1, hp 4, ML 8\nwolf: AC 7 [12], HD 2+2, ML 8 (10 in a pack)",
+            [Entry("Bandit", "4", "ML 8"), Entry("wolf", "2d8+2", "ML 8")],
+        ),
+        ("Rat (giant): AC 7, HD ½, ML 8", [Entry("Rat (giant)", "1d4", "ML 8")]),
+        ("St George (Aggressive (15)) ST 9", [Entry("St George", "9", "Aggressive (15)")]),
+        (
+            "MONSTERS\n\nCave Crawler\nEncountered: 1-6   Habitat: Caves\n"
+            "Behavior: Territorial (12) No. Appearing: 2\nSpecial: drains 1 hp 2 times and\n"
+            "then lets go\nST: 6-9\tDX: 11\nMV: 4 AR: -1\n"
+            "Bog Imp\nST: 3 Behavior: Cowardly\nAR: 0 IQ: 9",
+            [
+                Entry("Cave Crawler", "6-9", "Territorial (12)", 1),
+                Entry("Bog Imp", "3", "Cowardly"),
+            ],
+        ),
+    ],
+)
+def test_stat_blocks(text, entries):
+    assert read(text).entries == entries
+
+
+def test_a_bare_morale_number_needs_a_game():
+    with pytest.raises(UnknownGameError, match="Line 2"):
+        read("Name,Morale\nOrc,8")
+    ratings = [read("Name,Morale\nOrc,8", game).entries[0].morale for game in ("B/X", "D&D 5e")]
+    assert ratings == ["ML 8", "5e +8"]
+
+
+@pytest.mark.parametrize(
+    ("text", "problem"),
+    [
+        ("Name,HP\n\nImp,3\nOgre,lots\n,4", "Line 4: .*hit points.*\nLine 5: The name is missing"),
+        ("Name,HP\nImp,9-Jun", "Line 2: .*date"),
+        ("Name,HP\nImp,9/6", "Line 2"),
+        ("Name,HP\nImp,0", "Line 2: Hit points must be from 1"),
+        ("Name,HP\nWolf, dire,3", "Line 2: .*more cells"),
+        ('Name,HP\n"Imp,3\nOgre,4', "Line 2: .*quote"),
+        ('Name,HP,Notes\nImp,3,"small\nOgre,4,big', "Line 2: .*quote"),
+        ("Name,HP\nImp,3\nimp,4", "Line 3: .*line 2"),
+        ("Name,ST,HP\nImp,3,4", "Line 2: .*two values"),
+        ("Name,AR\nImp,chain", "Line 2: Armor"),
+        ("Imp\nST: lots", "Line 2"),
+        ("Imp: ML 14", "Line 1: ML runs"),
+        ("HP,Morale\n3,Cowardly", "no creatures"),
+    ],
+)
+def test_problems_are_reported_by_line(text, problem):
+    with pytest.raises(RuleError, match=problem):
+        read(text)
+
+
+NAMES = (
+    st.text("=+-@'\",;\t| aÉ1", min_size=1, max_size=8) | st.text(min_size=1, max_size=20)
+).filter(tidy) | st.sampled_from(["Name", "none", "-"])
+ENTRIES = st.builds(
+    Stats,
+    name=NAMES,
+    hp=st.sampled_from([None, "7", "6-9", "-1+2d6", "2d6 tough"]),
+    morale=st.sampled_from([None, "Cowardly", "5e -1", "2e 12"]),
+    armor=st.integers(-3, 3),
+    initiative=st.sampled_from([None, "+2", "12", "0", "-1d4"]),
+    side=st.none() | NAMES,
+).map(make_entry)
+
+
+@given(st.lists(ENTRIES, min_size=1, max_size=4, unique_by=lambda entry: fold(entry.name)))
+def test_an_export_imports_unchanged_and_starts_no_formula(entries):
+    text = write_table(entries)
+    assert read(text).entries == entries
+    for row in csv.reader(io.StringIO(text)):
+        assert not any(cell.startswith(tuple("=+-@")) or cell == "6-9" for cell in row)
+
+
+def test_the_starters_are_valid_entries():
+    assert read(write_table(STARTERS.values())).entries == list(STARTERS.values())
