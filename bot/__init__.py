@@ -1,0 +1,1 @@
+"""Mettle on Discord: interaction -> cog -> rules -> store -> view -> reply."""

@@ -1,0 +1,18 @@
+"""Slash commands and their buttons: read the options, call the rules, send a view."""
+
+from bot.cogs.base import Cog
+from bot.cogs.bestiary import Bestiary
+from bot.cogs.charge import Charge
+from bot.cogs.creatures import Creatures
+from bot.cogs.dice import Dice
+from bot.cogs.encounter import Encounters
+from bot.cogs.help import Help
+from bot.cogs.morale import Morale
+from bot.cogs.odds import Odds
+from bot.cogs.privacy import Privacy
+from bot.cogs.turns import Turns
+from bot.cogs.units import Units
+
+COGS: tuple[type[Cog], ...] = (
+    Dice, Odds, Morale, Charge, Encounters, Creatures, Turns, Units, Bestiary, Help, Privacy,
+)  # fmt: skip

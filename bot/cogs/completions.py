@@ -1,0 +1,131 @@
+"""Autocomplete. No command check runs for it, so each one keeps secrets itself."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Coroutine, Iterable, Sequence
+from typing import Any
+
+from discord.app_commands import Choice
+
+from bot.flow.answers import PATIENCE_SECONDS
+from bot.flow.context import Interaction, fight_here
+from bot.flow.gate import explain
+from bot.views.reply import CHOICE_ROOM, MOST_CHOICES
+from rules.bestiary import STARTERS
+from rules.dice.saved import is_notation
+from rules.encounter.state import Creature
+from rules.encounter.targets import Member, collections
+from rules.morale import EXAMPLES
+from rules.names import fold
+from rules.siege import Intelligence
+
+Completer = Callable[[Interaction, str], Awaitable[list[str]]]
+
+
+def guarded(
+    complete: Completer,
+) -> Callable[[Interaction, str], Coroutine[Any, Any, list[Choice[str]]]]:
+    """Make a completer answer in time and within Discord's sizes, whatever happens."""
+
+    async def autocomplete(interaction: Interaction, typed: str) -> list[Choice[str]]:
+        found: list[str] = []
+        try:
+            async with asyncio.timeout(PATIENCE_SECONDS):
+                found = await complete(interaction, typed)
+        except TimeoutError:
+            pass
+        except Exception as error:
+            explain(error)  # there is nowhere to say it, but a fault is logged
+        # The label is the value, since clients sometimes submit the one for the other.
+        fitting = [name for name in dict.fromkeys(found) if len(name) <= CHOICE_ROOM]
+        return [Choice(name=name, value=name) for name in fitting[:MOST_CHOICES]]
+
+    return autocomplete
+
+
+def matching(typed: str, names: Iterable[str]) -> list[str]:
+    """Return the names that contain the text, those that begin with it first."""
+    wanted = fold(typed)
+    found = [name for name in names if wanted in fold(name)]
+    return sorted(found, key=lambda name: not fold(name).startswith(wanted))
+
+
+def _visible(interaction: Interaction) -> list[Creature]:
+    fight = fight_here(interaction)
+    return fight.state.visible_to(interaction.user.id) if fight else []
+
+
+def _is_referee(interaction: Interaction) -> bool:
+    fight = fight_here(interaction)
+    return fight is not None and interaction.user.id in fight.state.referees
+
+
+def _targets(typed: str, members: Sequence[Member]) -> list[str]:
+    """Complete the last name of a list."""
+    several = list(collections(members))
+    single = [each.name for each in members]
+    names = single + several if len(single) + len(several) <= MOST_CHOICES else several + single
+    before, comma, last = typed.rpartition(",")
+    listed = [f"{before}, {name}" for name in matching(last, names)] if comma else []
+    return matching(typed, names) + listed
+
+
+async def creatures(interaction: Interaction, typed: str) -> list[str]:
+    return _targets(typed, sorted(_visible(interaction), key=lambda each: not each.acts))
+
+
+async def units(interaction: Interaction, typed: str) -> list[str]:
+    fight = fight_here(interaction)
+    return _targets(typed, fight.state.units) if fight else []
+
+
+async def sides(interaction: Interaction, typed: str) -> list[str]:
+    fight = fight_here(interaction)
+    of_units = [each.side for each in fight.state.units] if fight else []
+    return matching(typed, [*(each.side for each in _visible(interaction)), *of_units])
+
+
+async def effects(interaction: Interaction, typed: str) -> list[str]:
+    return matching(typed, (e.name for creature in _visible(interaction) for e in creature.effects))
+
+
+async def ratings(interaction: Interaction, typed: str) -> list[str]:
+    return matching(typed, EXAMPLES)
+
+
+async def intelligence(interaction: Interaction, typed: str) -> list[str]:
+    return matching(typed, [rating.value for rating in Intelligence])
+
+
+async def saved_rolls(interaction: Interaction, typed: str) -> list[str]:
+    return await interaction.client.store.saved_rolls.search(
+        interaction.user.id, typed, MOST_CHOICES
+    )
+
+
+async def dice(interaction: Interaction, typed: str) -> list[str]:
+    # Enter takes the first suggestion, which must not turn a typed "2" into "sword 2".
+    return [] if is_notation(typed) else await saved_rolls(interaction, typed)
+
+
+async def own_bestiary(interaction: Interaction, typed: str) -> list[str]:
+    return await interaction.client.store.bestiaries.search(
+        interaction.user.id, typed, MOST_CHOICES
+    )
+
+
+async def bestiary(interaction: Interaction, typed: str) -> list[str]:
+    own = await own_bestiary(interaction, typed)
+    replaced = set(map(fold, own))
+    return own + matching(typed, (e.name for key, e in STARTERS.items() if key not in replaced))
+
+
+async def odds_subjects(interaction: Interaction, typed: str) -> list[str]:
+    if is_notation(typed):
+        return []
+    own_sides = await sides(interaction, typed) if _is_referee(interaction) else []
+    return await saved_rolls(interaction, typed) + own_sides + await ratings(interaction, typed)
+
+
+async def morale_subjects(interaction: Interaction, typed: str) -> list[str]:
+    tracked = await creatures(interaction, typed) if _is_referee(interaction) else []
+    return tracked + await ratings(interaction, typed) + await bestiary(interaction, typed)

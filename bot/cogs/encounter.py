@@ -1,0 +1,149 @@
+"""/encounter: starting, ending and looking after the channel's encounter."""
+
+import asyncio
+from typing import Literal
+
+import discord
+from msgspec.structs import replace
+
+from bot.cogs.base import METHOD, Cog, MethodName, Text, options, read_upload, server_group
+from bot.flow.answers import send
+from bot.flow.context import Interaction, fight_here, fight_of, key_of, place_of
+from bot.flow.play import perform
+from bot.store.history import Step
+from bot.views import board, story
+from bot.views.reply import Card, Color, File, Reply, reply
+from bot.views.text import escape
+from rules import RuleError
+from rules.encounter import Encounter, actions, rights, start, transfer
+from rules.encounter.events import Noted, Topic
+from rules.morale import Method
+
+Rolls = Literal["open", "private"]
+
+_SETTINGS = {
+    "name": "What to call it",
+    "method": METHOD,
+    "rolls": "private: the table sees outcomes, and only referees see dice, ratings and chances",
+    "initiative": "Act in order of initiative",
+}
+
+
+def _configure(
+    by: int, name: str | None, method: str | None, rolls: str | None, initiative: bool | None
+) -> actions.Configure:
+    private = rolls == "private" if rolls else None
+    return actions.Configure(name, Method(method) if method else None, private, initiative, by=by)
+
+
+def _with_file(title: str, body: str, file: File) -> Reply:
+    return Reply((Card(title, body, Color.QUIET),), files=(file,))
+
+
+class Encounters(Cog):
+    encounter = server_group("encounter", "The fight that this channel tracks")
+
+    @encounter.command()
+    @options(**_SETTINGS)
+    async def start(
+        self,
+        interaction: Interaction,
+        name: Text | None = None,
+        method: MethodName | None = None,
+        rolls: Rolls | None = None,
+        initiative: bool | None = None,
+    ) -> None:
+        """Start an encounter here, with you as its referee."""
+        state = start(_configure(interaction.user.id, name, method, rolls, initiative))
+        await self._begin(interaction, state)
+
+    async def _begin(
+        self, interaction: Interaction, state: Encounter, receipt: Reply | None = None
+    ) -> None:
+        opening = Noted(Topic.ARRIVAL, f"The encounter opens in turn {state.turn}")
+        first = Step(key_of(interaction), interaction.user.id, False, [opening])
+        fight = await self.bot.store.encounters.begin(place_of(interaction), state, first)
+        if receipt:
+            await send(interaction, receipt, private=True)
+        await self.bot.boards.post(interaction, fight)
+
+    @encounter.command()
+    async def show(self, interaction: Interaction) -> None:
+        """Post the board afresh."""
+        await self.bot.boards.post(interaction, fight_of(interaction))
+
+    @encounter.command()
+    async def log(self, interaction: Interaction) -> None:
+        """Get the story so far as a Markdown file."""
+        encounters = self.bot.store.encounters
+        fight = fight_here(interaction) or await encounters.last_ended(
+            place_of(interaction).channel
+        )
+        name, referee = fight.state.name, interaction.user.id in fight.state.referees
+        steps = await encounters.story(fight)
+        seen = (step.seen_by(referee=referee) for step in steps)
+        file = File(
+            *await asyncio.to_thread(story.log_file, name, seen, interaction.filesize_limit)
+        )
+        body = "It has the referees' secrets in it." if referee else ""
+        await send(interaction, _with_file(f"📜 {escape(name)}", body, file), private=True)
+
+    @encounter.command()
+    @options(**_SETTINGS)
+    async def edit(
+        self,
+        interaction: Interaction,
+        name: Text | None = None,
+        method: MethodName | None = None,
+        rolls: Rolls | None = None,
+        initiative: bool | None = None,
+    ) -> None:
+        """Change the encounter's settings."""
+        await perform(interaction, _configure(interaction.user.id, name, method, rolls, initiative))
+
+    @encounter.command()
+    @options(member="Who", remove="They stop being a referee")
+    async def referee(
+        self, interaction: Interaction, member: discord.User, remove: bool = False
+    ) -> None:
+        """Add or remove a referee. Anyone with Manage Messages can add one."""
+        if member.bot:
+            raise RuleError("A bot cannot be a referee.")
+        moderator = interaction.permissions.manage_messages
+        change = actions.SetReferee(
+            member.id, member.display_name, remove, moderator, by=interaction.user.id
+        )
+        await perform(interaction, change)
+
+    @encounter.command()
+    async def end(self, interaction: Interaction) -> None:
+        """End the encounter, with a summary."""
+        fight = fight_of(interaction)
+        await self.bot.store.encounters.end(fight, interaction.user.id)
+        await send(interaction, Reply((board.summary_card(fight.state),)))
+
+    @encounter.command()
+    async def resume(self, interaction: Interaction) -> None:
+        """Bring back this channel's last ended encounter."""
+        fight = await self.bot.store.encounters.resume(
+            place_of(interaction).channel, interaction.user.id
+        )
+        await self.bot.boards.post(interaction, fight)
+
+    @encounter.command()
+    async def export(self, interaction: Interaction) -> None:
+        """Get the encounter as a private JSON file."""
+        state = fight_of(interaction).state
+        rights.require_referee(state, interaction.user.id)
+        body = "It has the referees' secrets in it. /encounter import starts a fight from it."
+        file = File("encounter.json", transfer.export(state))
+        await send(interaction, _with_file(f"💾 {escape(state.name)}", body, file), private=True)
+
+    @encounter.command(name="import")
+    @options(file="A file from /encounter export")
+    async def import_file(self, interaction: Interaction, file: discord.Attachment) -> None:
+        """Start an encounter from an exported file, with you as its referee."""
+        state = await asyncio.to_thread(transfer.restore, await read_upload(file))
+        # Answered privately first, or anyone could open the file.
+        receipt = reply(f"💾 Imported {escape(state.name)}", "You are its referee.", Color.GOOD)
+        await self._begin(interaction, replace(state, referees=(interaction.user.id,)), receipt)

@@ -1,0 +1,92 @@
+"""/odds."""
+
+from discord import app_commands
+
+from bot.cogs import completions
+from bot.cogs.base import SHOW, Cog, Option, Text, options
+from bot.cogs.dice import written_out
+from bot.flow.answers import send
+from bot.flow.context import Interaction, fight_here, hold
+from bot.flow.presses import on_press
+from bot.flow.showing import Show, as_show, present
+from bot.odds_worker import DiceOdds, Request, SideOdds
+from bot.views.dice import question
+from bot.views.reply import press
+from rules import RuleError, limits
+from rules.dice import AmbiguousRollError, parse
+from rules.dice.saved import is_notation
+from rules.encounter import rights
+from rules.encounter.forecast import forecast
+from rules.morale import find_rating
+from rules.names import fold
+
+
+async def dice_odds(interaction: Interaction, request: DiceOdds, show: Show) -> None:
+    dice, target, versus = request
+    for text in filter(None, (dice, versus)):
+        try:
+            parse(text)
+        except AmbiguousRollError as error:
+            settled = [
+                DiceOdds(each.text, target, versus)
+                if text == dice
+                else DiceOdds(dice, target, each.text)
+                for each in error.readings
+            ]
+            ids = [press("odds", show, await hold(interaction, each)) for each in settled]
+            await send(interaction, question(error.readings, ids), private=True)
+            return
+    await _answer(interaction, request, show)
+
+
+async def _answer(interaction: Interaction, request: Request, show: Show) -> None:
+    result = await interaction.client.odds_worker.answer(interaction.user.id, request)
+    await present(interaction, result, show)
+
+
+@on_press("odds")
+async def odds_pressed(interaction: Interaction, show: str, token: str) -> None:
+    request = await interaction.client.store.held.get(token, DiceOdds)
+    await dice_odds(interaction, request, as_show(show))
+
+
+def _side_odds(interaction: Interaction, typed: str) -> SideOdds | None:
+    if not (fight := fight_here(interaction)):
+        return None
+    for creature in fight.state.visible_to(interaction.user.id):
+        if fold(creature.side) == fold(typed):
+            rights.require_referee(fight.state, interaction.user.id)
+            return SideOdds(creature.side, forecast(fight.state, creature.side))
+    return None
+
+
+class Odds(Cog):
+    @app_commands.command()
+    @options(
+        dice=Option(
+            "A roll, a saved roll, a morale rating, or a side of the encounter",
+            completions.odds_subjects,
+        ),
+        target="A total to reach",
+        versus=Option("Another roll to compare it with", completions.dice),
+        show=SHOW,
+    )
+    async def odds(
+        self,
+        interaction: Interaction,
+        dice: Text,
+        target: app_commands.Range[int, -limits.NUMBER, limits.NUMBER] | None = None,
+        versus: Text | None = None,
+        show: Show = "everyone",
+    ) -> None:
+        """Work out exact odds, with a chart."""
+        dice = await written_out(interaction, dice)
+        morale = None if is_notation(dice) else find_rating(dice) or _side_odds(interaction, dice)
+        if morale is None:
+            against = await written_out(interaction, versus) if versus else None
+            await dice_odds(interaction, DiceOdds(dice, target, against), show)
+        elif target is not None or versus:
+            raise RuleError("target and versus are for dice. Leave them out for morale odds.")
+        else:
+            # A side's odds give away its ratings.
+            await _answer(interaction, morale, "me" if isinstance(morale, SideOdds) else show)

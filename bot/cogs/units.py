@@ -1,0 +1,164 @@
+"""/unit and /siege: starving units, tracked."""
+
+from typing import Literal
+
+import discord
+
+from bot.cogs import completions
+from bot.cogs.base import (
+    DAYS,
+    INTELLIGENCE,
+    MODIFIER,
+    RIDDEN,
+    SIDE,
+    Cog,
+    Modifier,
+    Option,
+    Text,
+    options,
+    server_group,
+)
+from bot.flow.context import Interaction, key_of
+from bot.flow.play import perform
+from rules.encounter import actions
+from rules.encounter.actions import UnitStats
+
+UNITS = Option("A unit, a list of them, or a side", completions.units)
+_STARVED = "It has made a starvation attrition roll"
+_STATS: dict[str, str | Option] = {
+    "name": "What to call it",
+    "figures": "How many figures it has",
+    "intelligence": INTELLIGENCE,
+    "side": SIDE,
+    "ridden": RIDDEN,
+    "edible": "Starving units would eat it. Trolls and golems are inedible unless you say so",
+    "morale": "Its rating, for a check on 2d10",
+    "days": DAYS,
+    "starved": _STARVED,
+    "position": "Where it is on your grid, such as 12,30 or C7",
+    "commander": "The player who commands it",
+}
+
+
+def _typed_stats(interaction: Interaction) -> UnitStats:
+    """Gather the options that describe a unit, which /unit add and /unit edit share."""
+    given = {name: value for name, value in interaction.namespace if name in _STATS}
+    if "commander" in given:
+        given["commander"] = given["commander"].id
+    return UnitStats(**given)
+
+
+class Units(Cog):
+    unit = server_group("unit", "Units in a siege")
+    siege = server_group("siege", "Hunger and sorties")
+
+    @unit.command()
+    @options(**_STATS)
+    async def add(
+        self,
+        interaction: Interaction,
+        name: Text,
+        figures: int,
+        intelligence: Text,
+        side: Text | None = None,
+        ridden: bool | None = None,
+        edible: bool | None = None,
+        morale: int | None = None,
+        days: int | None = None,
+        starved: bool | None = None,
+        position: Text | None = None,
+        commander: discord.User | None = None,
+    ) -> None:
+        """Add a unit to the encounter."""
+        action = actions.AddUnit(
+            key_of(interaction), _typed_stats(interaction), by=interaction.user.id
+        )
+        await perform(interaction, action)
+
+    @unit.command()
+    @options(
+        unit=UNITS,
+        controlled="Put it back in control, or send it charging",
+        target=Option("The unit that it charges", completions.units),
+        **_STATS,
+    )
+    async def edit(
+        self,
+        interaction: Interaction,
+        unit: Text,
+        name: Text | None = None,
+        figures: int | None = None,
+        intelligence: Text | None = None,
+        side: Text | None = None,
+        ridden: bool | None = None,
+        edible: bool | None = None,
+        morale: int | None = None,
+        days: int | None = None,
+        starved: bool | None = None,
+        position: Text | None = None,
+        commander: discord.User | None = None,
+        controlled: bool | None = None,
+        target: Text | None = None,
+    ) -> None:
+        """Move a unit, change it, or override a result."""
+        stats = _typed_stats(interaction)
+        await perform(
+            interaction, actions.EditUnit(unit, stats, controlled, target, by=interaction.user.id)
+        )
+
+    @unit.command()
+    @options(unit=UNITS)
+    async def remove(self, interaction: Interaction, unit: Text) -> None:
+        """Take a unit out of the encounter."""
+        await perform(interaction, actions.RemoveUnit(unit, by=interaction.user.id))
+
+    @unit.command()
+    @options(unit=UNITS, lost="Figures lost")
+    async def losses(self, interaction: Interaction, unit: Text, lost: int) -> None:
+        """Record a unit's losses."""
+        await perform(interaction, actions.Losses(unit, lost, by=interaction.user.id))
+
+    @unit.command()
+    @options(unit=UNITS, modifier=MODIFIER, result="The result, if it was rolled elsewhere")
+    async def morale(
+        self,
+        interaction: Interaction,
+        unit: Text,
+        modifier: Modifier = 0,
+        result: Literal["passed", "failed"] | None = None,
+    ) -> None:
+        """Check a unit's morale. A failure brings an uncontrolled unit back in control."""
+        passed = result == "passed" if result else None
+        await perform(
+            interaction, actions.UnitMorale(unit, modifier, passed, by=interaction.user.id)
+        )
+
+    @siege.command()
+    @options(who=UNITS, days="Days out of supply. 0 resupplies", starved=_STARVED)
+    async def hunger(
+        self,
+        interaction: Interaction,
+        who: Text,
+        days: int | None = None,
+        starved: bool | None = None,
+    ) -> None:
+        """Set days out of supply, and record a starvation attrition roll."""
+        await perform(interaction, actions.Hunger(who, days, starved, by=interaction.user.id))
+
+    @siege.command()
+    @options(days="How many days")
+    async def advance(self, interaction: Interaction, days: int) -> None:
+        """Let days pass for all who are out of supply. Every sortie and charge ends."""
+        await perform(interaction, actions.Advance(days, by=interaction.user.id))
+
+    @siege.command()
+    @options(who=UNITS)
+    async def sortie(self, interaction: Interaction, who: Text) -> None:
+        """Start a sortie, and make its first charge checks."""
+        await perform(interaction, actions.Sortie(who, by=interaction.user.id))
+
+    @siege.command()
+    @options(who=UNITS)
+    async def recall(self, interaction: Interaction, who: Text | None = None) -> None:
+        """End the sortie, for some units or for all."""
+        await perform(interaction, actions.Recall(who, by=interaction.user.id))

@@ -1,0 +1,54 @@
+"""What every handler wants to know about its interaction."""
+
+from typing import TYPE_CHECKING, TypeAlias
+
+import discord
+
+from bot.store.encounters import Fight
+from bot.store.places import Place
+from rules.dice import Rng
+
+if TYPE_CHECKING:
+    from bot.client import Mettle
+
+Interaction: TypeAlias = "discord.Interaction[Mettle]"
+
+
+def place_of(interaction: Interaction) -> Place:
+    channel = interaction.channel_id or 0
+    parent = (
+        interaction.channel.parent_id
+        if isinstance(interaction.channel, discord.Thread)
+        else channel
+    )
+    # Where only the user has installed Mettle, it will never hear that the server is gone.
+    guest = interaction.is_user_integration() and not interaction.is_guild_integration()
+    return Place(
+        interaction.application_id, None if guest else interaction.guild_id, channel, parent
+    )
+
+
+def key_of(interaction: Interaction) -> str:
+    """Return a short key that no other interaction has."""
+    return f"{interaction.id:x}"
+
+
+def rng_of(interaction: Interaction) -> Rng:
+    """Return the dice for one request, which refuse someone who floods the bot with them."""
+    return interaction.client.dice_allowance.meter(interaction.user.id, interaction.client.rng)
+
+
+def fight_of(interaction: Interaction, id: str | None = None) -> Fight:
+    """Return the channel's encounter, or refuse."""
+    return interaction.client.store.encounters.running(interaction.channel_id, id)
+
+
+def fight_here(interaction: Interaction) -> Fight | None:
+    return interaction.client.store.encounters.get(interaction.channel_id)
+
+
+async def hold(interaction: Interaction, value: object) -> str:
+    """Keep a value for a button, and return its token."""
+    return await interaction.client.store.held.put(
+        place_of(interaction), interaction.user.id, value
+    )

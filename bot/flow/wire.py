@@ -1,0 +1,68 @@
+"""A reply as discord.py wants it."""
+
+import io
+from typing import Any
+
+import discord
+
+from bot.views.reply import CHOICE_ROOM, LABEL_ROOM, Card, Reply, fit
+from bot.views.text import shorten
+
+
+def _embed(card: Card) -> discord.Embed:
+    embed = discord.Embed(title=card.title, description=card.body or None, color=card.color.value)
+    if card.author:
+        embed.set_author(name=card.author)
+    if card.footer:
+        embed.set_footer(text=card.footer)
+    if card.image:
+        embed.set_image(url=f"attachment://{card.image}")
+    return embed
+
+
+def _view(reply: Reply) -> discord.ui.View:
+    view = discord.ui.View(timeout=None)
+    if menu := reply.menu:
+        options = [
+            discord.SelectOption(
+                label=shorten(choice.label, CHOICE_ROOM),
+                value=choice.value,
+                description=shorten(choice.description, CHOICE_ROOM) or None,
+                default=choice.selected,
+            )
+            for choice in menu.choices
+        ]
+        most = len(options) if menu.several else 1
+        view.add_item(
+            discord.ui.Select(
+                custom_id=menu.id, placeholder=menu.prompt, options=options, max_values=most
+            )
+        )
+    for button in reply.buttons:
+        label, style = shorten(button.label, LABEL_ROOM), discord.ButtonStyle[button.style]
+        view.add_item(
+            discord.ui.Button(label=label, style=style, custom_id=button.id, row=button.row)
+        )
+    # Presses are routed by id, so discord.py need not remember the view. It keeps no stopped one.
+    view.stop()
+    return view
+
+
+def message(reply: Reply, *, editing: bool = False) -> dict[str, Any]:
+    """Return the arguments that send the reply, or that replace a message with it."""
+    reply = fit(reply)
+    arguments: dict[str, Any] = {"embeds": [_embed(card) for card in reply.cards]}
+    if editing or reply.buttons or reply.menu:
+        arguments["view"] = _view(reply)
+    if editing or reply.files:
+        arguments["attachments" if editing else "files"] = [
+            discord.File(io.BytesIO(file.data), file.name, description=file.alt_text or None)
+            for file in reply.files
+        ]
+    if reply.pings:
+        users = [discord.Object(user) for user in reply.pings]
+        arguments["content"] = " ".join(f"<@{user}>" for user in reply.pings)
+        arguments["allowed_mentions"] = discord.AllowedMentions(
+            users=users, everyone=False, roles=False
+        )
+    return arguments

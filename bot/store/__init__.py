@@ -1,0 +1,45 @@
+"""What outlives a restart. Every change is committed before it is announced."""
+
+from collections.abc import Callable
+
+from bot.store.belongings import Shelf
+from bot.store.database import Database
+from bot.store.encounters import Encounters
+from bot.store.held import Held
+from bot.store.places import Place
+from rules import limits
+from rules.bestiary import Entry
+
+
+class Store:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self.encounters = Encounters(database)
+        self.held = Held(database)
+        self.saved_rolls = Shelf(database, "roll", str, limits.SAVED_ROLLS)
+        self.bestiaries = Shelf(database, "creature", Entry, limits.BESTIARY_ENTRIES)
+        self.characters = Shelf(database, "character", Entry, 1)
+
+    async def recall(self, key: str) -> str | None:
+        rows = await self._database.query("SELECT value FROM meta WHERE key = ?", key)
+        return str(rows[0][0]) if rows else None
+
+    async def remember(self, key: str, value: str) -> None:
+        await self._database.query("INSERT OR REPLACE INTO meta VALUES (?, ?)", key, value)
+
+    async def purge(self, is_gone: Callable[[Place], bool]) -> None:
+        """Delete all that is stored for the servers and channels that are gone."""
+        columns = ", ".join(Place._fields)
+        sql = f"SELECT {columns} FROM encounters UNION SELECT {columns} FROM held"
+        for place in map(Place._make, await self._database.query(sql)):
+            if is_gone(place):
+                await self.encounters.delete_channel(place.channel)
+                await self._database.query("DELETE FROM held WHERE channel = ?", place.channel)
+
+    async def forget(self, user: int) -> None:
+        """Delete all that is stored about a person."""
+        await self.encounters.forget(user)
+        await self._database.query("DELETE FROM belongings WHERE user = ?", user)
+        await self._database.query("DELETE FROM held WHERE user = ?", user)
+        # The write-ahead log would otherwise keep old copies for a while.
+        await self._database.query("PRAGMA wal_checkpoint(TRUNCATE)")

@@ -1,0 +1,64 @@
+"""A person's own named things, the same in every server."""
+
+import sqlite3
+from collections.abc import Mapping
+from typing import Generic, TypeVar
+
+import msgspec
+
+from bot.store.database import Database
+from rules import RuleError
+from rules.names import fold
+
+T = TypeVar("T")
+
+_OWN = "FROM belongings WHERE user = ? AND kind = ?"
+
+
+class Shelf(Generic[T]):
+    """Everyone's things of one kind. Names match whatever the letter case or the apostrophe."""
+
+    def __init__(self, database: Database, kind: str, shape: type[T], limit: int) -> None:
+        self._database, self._kind, self._limit = database, kind, limit
+        self._decode = msgspec.json.Decoder(shape).decode
+
+    async def all(self, user: int) -> dict[str, T]:
+        def read(db: sqlite3.Connection) -> dict[str, T]:
+            rows = db.execute(f"SELECT name, value {_OWN} ORDER BY key", (user, self._kind))
+            return {name: self._decode(value) for name, value in rows}
+
+        return await self._database.run(read)
+
+    async def get(self, user: int, name: str) -> T | None:
+        sql = f"SELECT value {_OWN} AND key = ?"
+        rows = await self._database.query(sql, user, self._kind, fold(name))
+        return self._decode(rows[0][0]) if rows else None
+
+    async def search(self, user: int, typed: str, most: int) -> list[str]:
+        """Return names that contain the text, those that begin with it first."""
+        sql = f"SELECT name {_OWN} AND instr(key, ?3) ORDER BY instr(key, ?3) > 1, key LIMIT ?4"
+        return [
+            name for (name,) in await self._database.query(sql, user, self._kind, fold(typed), most)
+        ]
+
+    async def put(self, user: int, things: Mapping[str, T]) -> None:
+        """Save all of these or, past the limit, none."""
+
+        def write(db: sqlite3.Connection) -> None:
+            db.executemany(
+                "INSERT OR REPLACE INTO belongings VALUES (?, ?, ?, ?, ?)",
+                [
+                    (user, self._kind, fold(name), name, msgspec.json.encode(thing))
+                    for name, thing in things.items()
+                ],
+            )
+            (count,) = db.execute(f"SELECT count(*) {_OWN}", (user, self._kind)).fetchone()
+            if count > self._limit:
+                raise RuleError(
+                    f"You can keep {self._limit:,}, and that makes {count:,}. Remove some first."
+                )
+
+        await self._database.run(write)
+
+    async def remove(self, user: int, name: str) -> None:
+        await self._database.query(f"DELETE {_OWN} AND key = ?", user, self._kind, fold(name))

@@ -1,0 +1,41 @@
+"""What a button needs but its id cannot carry, being too long or secret."""
+
+import secrets
+import time
+from typing import TypeVar
+
+import msgspec
+
+from bot.store.database import Database
+from bot.store.places import Place
+from rules import RuleError
+
+T = TypeVar("T")
+
+DAYS = 30
+
+
+class Held:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def put(self, place: Place, user: int, value: object) -> str:
+        """Keep a value, and return the token that fetches it."""
+        token = secrets.token_urlsafe(12)
+        row = (token, *place, user, time.time() + DAYS * 86_400, msgspec.msgpack.encode(value))
+        await self._database.query("INSERT INTO held VALUES (?, ?, ?, ?, ?, ?, ?, ?)", *row)
+        return token
+
+    async def get(self, token: str, shape: type[T]) -> T:
+        sql = "SELECT value FROM held WHERE token = ? AND expires > ?"
+        if not (rows := await self._database.query(sql, token, time.time())):
+            raise RuleError(f"That button is used up, or is over {DAYS} days old.")
+        return msgspec.msgpack.decode(rows[0][0], type=shape)
+
+    async def spend(self, token: str) -> None:
+        """Use a token up. Of two who try at once, one is refused."""
+        if not await self._database.query("DELETE FROM held WHERE token = ? RETURNING 1", token):
+            raise RuleError("That has been done already.")
+
+    async def sweep(self) -> None:
+        await self._database.query("DELETE FROM held WHERE expires <= ?", time.time())

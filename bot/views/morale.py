@@ -1,0 +1,154 @@
+"""Morale tests and cornerings."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from bot.views.reply import Button, Card, Color, Reply, press
+from bot.views.text import counted, percent, signed
+from rules.morale import Conditions, Cornering, Judgement, Rating, Reaction
+from rules.morale.fight_or_flight import DESPERATION
+
+
+class Wording(NamedTuple):
+    icon: str
+    title: str
+    label: str  # where nothing else says what it does
+    does: str
+    color: Color
+
+
+REACTIONS: dict[Reaction | None, Wording] = {
+    Reaction.FIGHTS_ON: Wording("🛡️", "Fights on", "Fights on", "Stays in the fight.", Color.GOOD),
+    Reaction.WILL_NOT_CLOSE: Wording(
+        "😟",
+        "Hesitates",
+        "Hesitates, will not close",
+        "Will not close with a foe by choice this turn, but otherwise fights as usual.",
+        Color.UNEASY,
+    ),
+    Reaction.NO_ATTACK: Wording(
+        "😨",
+        "Hesitates",
+        "Hesitates, makes no attack",
+        "Makes no attack of any kind this turn.",
+        Color.UNEASY,
+    ),
+    Reaction.FLEES: Wording(
+        "🏃", "Flees", "Flees", "Moves its full movement away from its foes every turn.", Color.BAD
+    ),
+    Reaction.SURRENDERS: Wording(
+        "🏳️",
+        "Surrenders",
+        "Surrenders",
+        "Kneels, lets its weapons fall and offers to give itself up.",
+        Color.QUIET,
+    ),
+    Reaction.DESPERATE: Wording(
+        "😤",
+        "Fights desperately",
+        f"Fights desperately, with {DESPERATION}",
+        f"Attacks with {DESPERATION} until it can flee again or is killed.",
+        Color.BAD,
+    ),
+    None: Wording(
+        "🧱",
+        "Cornered",
+        "Cornered, for the referee to settle",
+        "The referee chooses: it surrenders, or it fights on.",
+        Color.UNEASY,
+    ),
+}
+_SEVERITY = list(Reaction)
+_MOST_WITH_DICE = 8
+
+
+class Tested(NamedTuple):
+    """One roll, for one creature or a group. `who` is Markdown."""
+
+    who: str
+    reaction: Reaction
+    judgement: Judgement | None
+
+
+def _bonuses(judgement: Judgement) -> str:
+    return "".join(f" {signed(bonus)} {name}" for name, bonus in judgement.bonuses)
+
+
+def working(judgement: Judgement) -> str:
+    """Return the dice, each modifier by name, and the number to beat."""
+    if not judgement.faces:
+        return judgement.verdict.capitalize()
+    return f"{list(judgement.faces)}{_bonuses(judgement)} = {judgement.total}, {judgement.verdict}"
+
+
+def _card(reaction: Reaction | None, who: str, lines: Iterable[str]) -> Card:
+    wording = REACTIONS[reaction]
+    title = f"{wording.icon} {wording.title}" + (f": {who}" if who else "")
+    return Card(title, "\n".join([*filter(None, lines), f"**{wording.does}**"]), wording.color)
+
+
+def test_card(test: Tested) -> Card:
+    judgement = test.judgement
+    lines = [f"{judgement.rating} · {judgement.procedure}", working(judgement)] if judgement else []
+    return _card(test.reaction, test.who, lines)
+
+
+def cornered_card(who: str, reaction: Reaction | None, cornering: Cornering | None) -> Card:
+    lines = [f"{cornering.rating} · cornered", cornering.working] if cornering else []
+    return _card(reaction, who, lines)
+
+
+def test_lines(tests: Sequence[Tested]) -> list[str]:
+    """Return a line for each result, worst first. One who rolled often is listed by the worst."""
+    by_roller: dict[str, list[Tested]] = {}
+    for test in tests:
+        by_roller.setdefault(test.who, []).append(test)
+    rows: dict[tuple[Reaction, str], list[str]] = {}
+    for who, own in by_roller.items():
+        worst = max(own, key=lambda test: _SEVERITY.index(test.reaction))
+        judgements = [test.judgement for test in own if test.judgement and test.judgement.faces]
+        rolls = ", then ".join([_roll(each, len(tests) <= _MOST_WITH_DICE) for each in judgements])
+        verdict = (
+            f", {worst.judgement.verdict} · {worst.judgement.rating}" if worst.judgement else ""
+        )
+        rows.setdefault((worst.reaction, verdict), []).append(f"{who} ({rolls})" if rolls else who)
+    ordered = sorted(rows.items(), key=lambda row: -_SEVERITY.index(row[0][0]))
+    return [
+        f"{REACTIONS[reaction].icon} **{REACTIONS[reaction].label}:** {', '.join(rollers)}{verdict}"
+        for (reaction, verdict), rollers in ordered
+    ]
+
+
+def _roll(judgement: Judgement, with_dice: bool) -> str:
+    if not with_dice:
+        return str(judgement.total)
+    return f"{'+'.join(map(str, judgement.faces))}{_bonuses(judgement)} = {judgement.total}"
+
+
+def tests_reply(rating: Rating, conditions: Conditions, judgements: Sequence[Judgement]) -> Reply:
+    """Show untracked tests."""
+    first, count = judgements[0], len(judgements)
+    if count == 1:
+        card = test_card(Tested("", first.reaction, first))
+        title, body, color = card.title, card.body, card.color
+    else:
+        tests = [Tested(f"No {n}", each.reaction, each) for n, each in enumerate(judgements, 1)]
+        broke = sum(each.reaction.breaks for each in judgements)
+        title = f"{'🏃' if broke else '🛡️'} {broke} of {counted(count, 'creature')} broke"
+        seen = dict.fromkeys(each.reaction for each in judgements)
+        does = [f"{REACTIONS[each].icon} *{REACTIONS[each].does}*" for each in seen]
+        heading = f"{first.rating} · {first.procedure}" + _bonuses(first)
+        body = "\n".join([heading, *test_lines(tests), "", *does])
+        color = Color.BAD if broke else Color.GOOD
+    footer = f"Stays in the fight {percent(rating.stands(conditions))} of the time"
+
+    again = press("morale", "everyone", count, conditions.method, conditions.modifier, rating)
+    buttons = [Button("Again", again)]
+    if any(each.reaction is Reaction.FLEES for each in judgements):
+        buttons.append(Button("Cornered", press("cornered", "everyone", rating)))
+    return Reply((Card(title, body, color, footer=footer),), tuple(buttons))
+
+
+def cornered_reply(cornering: Cornering) -> Reply:
+    again = Button("Again", press("cornered", "everyone", cornering.rating))
+    return Reply((cornered_card("", cornering.reaction, cornering),), (again,))

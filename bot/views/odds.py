@@ -1,0 +1,114 @@
+"""Odds in words and charts. These run in the odds worker."""
+
+from fractions import Fraction
+
+from bot.views.charts import bars_chart, totals_chart
+from bot.views.dice import formula
+from bot.views.morale import REACTIONS
+from bot.views.reply import Card, File, Reply
+from bot.views.text import counted, escape, names, number, percent, shorten, unescape
+from rules.dice.words import describe
+from rules.encounter.forecast import Forecast
+from rules.morale import Conditions, Rating, Reaction
+from rules.odds import Odds
+
+_ALT_TEXT_ROOM = 1024
+_TITLE_FORMULA_ROOM = 80
+_LONGEST_FRACTION = 100_000
+
+
+def _with_chart(title: str, lines: list[str], png: bytes, footer: str = "") -> Reply:
+    body = "\n".join(lines)
+    alt_text = shorten(unescape(f"Bar chart. {title}. {'. '.join(lines)}"), _ALT_TEXT_ROOM)
+    card = Card(f"📊 {title}", body, footer=footer, image="odds.png")
+    return Reply((card,), files=(File(card.image, png, alt_text),))
+
+
+def _chance(chance: Fraction) -> str:
+    exact = f" ({chance})" if 1 < chance.denominator <= _LONGEST_FRACTION else ""
+    return f"**{percent(chance)}**{exact}"
+
+
+def _name(roll: Odds) -> str:
+    return shorten(formula(roll.statement), _TITLE_FORMULA_ROOM)
+
+
+def _label(roll: Odds) -> str:
+    """Return a name for the chart's legend, in the letters that its font has."""
+    return "".join(
+        each for each in unescape(formula(roll.statement)) if each < "\u0530" or each in "≤≥−"
+    )
+
+
+def dice_odds(roll: Odds, target: int | None, versus: Odds | None) -> Reply:
+    totals, mean = roll.totals, roll.totals.mean
+    whole = mean.denominator == 1 or mean.denominator > _LONGEST_FRACTION or totals.is_cut
+    span = "" if totals.is_cut else f"From {min(totals)} to {max(totals)}. "
+    middle = totals.quantile(Fraction(1, 10)), totals.quantile(Fraction(9, 10))
+    lines = [f"*{words}*" for words in describe(roll.statement)]
+    lines += ["*for each of the repeats*"] if roll.statement.repeats > 1 else []
+    lines += [
+        f"Mean **{number(mean)}**{'' if whole else f' ({mean})'}, spread ±{totals.deviation:.2f}",
+        f"{span}Most rolls land from {middle[0]} to {middle[1]}",
+    ]
+    title = f"{_name(roll)} averages {number(mean)}"
+    if roll.passes is not None:
+        lines.append(f"Passes: {_chance(roll.passes)}")
+        title = f"{_name(roll)} passes {percent(roll.passes)}"
+    if target is not None:
+        at_least = totals.chance(lambda total: total >= target)
+        lines += [
+            f"At least {target}: {_chance(at_least)}",
+            f"Exactly {target}: {_chance(totals.get(target, Fraction(0)))}",
+            f"At most {target}: {_chance(totals.chance(lambda total: total <= target))}",
+        ]
+        title = f"{_name(roll)} reaches {target}: {percent(at_least)}"
+    rolls = [roll]
+    if versus:
+        wins, losses = totals.beats(versus.totals), versus.totals.beats(totals)
+        lines += [
+            f"Against {_name(versus)}, mean {number(versus.totals.mean)}",
+            f"Beats it {_chance(wins)}, ties {_chance(totals.ties(versus.totals))}, "
+            f"loses {_chance(losses)}",
+        ]
+        title = f"{_name(roll)} beats {_name(versus)}: {percent(wins)}"
+        rolls.append(versus)
+    cut = any(each.totals.is_cut for each in rolls)
+    footer = "Exact, but for an endless tail that is cut at under one in a billion" if cut else ""
+    marked = roll.target if target is None else target
+    png = totals_chart(
+        [(_label(each), each.totals) for each in rolls], None if marked is None else float(marked)
+    )
+    return _with_chart(title, lines, png, footer)
+
+
+def rating_odds(rating: Rating) -> Reply:
+    by_method = {method: rating.chances(Conditions(method)) for method in rating.METHODS}
+    lines, breaks = [], []
+    for method, chances in by_method.items():
+        by = f" by the {method}" if len(by_method) > 1 else ""
+        breaks.append(percent(1 - rating.stands(Conditions(method))) + by)
+        lines.append(f"**Breaks {breaks[-1]}**")
+        lines += [
+            f"{REACTIONS[each].icon} {REACTIONS[each].label}: {_chance(chance)}"
+            for each, chance in chances.items()
+        ]
+    rows = [each for each in Reaction if any(each in chances for chances in by_method.values())]
+    series = {
+        str(method): [100 * float(chances.get(each, 0)) for each in rows]
+        for method, chances in by_method.items()
+    }
+    title = f"{rating} breaks {', '.join(breaks)}"
+    return _with_chart(title, lines, bars_chart(rows, series, "%"))
+
+
+def side_odds(side: str, forecast: Forecast) -> Reply:
+    rows = [counted(n, "more death") for n in range(1, len(forecast.expected) + 1)]
+    lines = [
+        f"After {row}: **{float(expected):.1f}** likely to stand"
+        for row, expected in zip(rows, forecast.expected, strict=True)
+    ]
+    lines.append(f"*Supposes that the weakest die first: {names(forecast.victims)}*")
+    values = [forecast.standing, *map(float, forecast.expected)]
+    png = bars_chart(["now", *rows], {"standing": values}, " stand")
+    return _with_chart(f"{escape(side)}: {forecast.standing} standing", lines, png)

@@ -1,0 +1,91 @@
+"""The referee's private panel, and the private menus that ask "which one?"."""
+
+from collections.abc import Collection, Sequence
+
+from bot.views.board import creature_line, unit_line
+from bot.views.reply import PAGE, Button, Card, Choice, Color, Menu, Reply, paged, press
+from bot.views.text import escape, percent, shorten
+from bot.views.verbs import VERBS, Member
+from rules.encounter import Encounter
+from rules.encounter.state import Creature, Unit
+from rules.morale import Conditions
+from rules.siege.targets import distance, locate
+
+_LINE_ROOM = 1000
+_MOST_VERBS = 15  # three rows
+
+
+def _exact_line(member: Member, state: Encounter) -> str:
+    if isinstance(member, Unit):
+        facts = [member.intelligence, "ridden" * member.ridden]
+        facts += [f"morale {member.morale}"] if member.morale else []
+        return " · ".join([unit_line(member, state, chances=True), *filter(None, facts)])
+    numbers = ["no hp" if member.hp is None else f"{member.hp}/{member.max_hp} hp"]
+    numbers += [f"armor {member.armor}"] if member.armor else []
+    numbers += [f"{member.damage_this_turn} damage this turn"] if member.damage_this_turn else []
+    if rating := member.rating:
+        stands = rating.stands(Conditions(state.method, 0, member.passes))
+        numbers.append(f"{rating}, holds {percent(stands)}")
+    numbers += ["🙈 hidden"] if member.hidden else []
+    return shorten(creature_line(member, numbers), _LINE_ROOM)
+
+
+def _choices(members: Sequence[Member], selected: Collection[str] = ()) -> tuple[Choice, ...]:
+    return tuple(
+        Choice(
+            each.name,
+            each.id,
+            f"{each.side} · {each.status}" if isinstance(each, Creature) else each.side,
+            each.id in selected,
+        )
+        for each in members
+    )
+
+
+def panel_reply(fight: str, state: Encounter, page: int, selected: Collection[str] = ()) -> Reply:
+    page = min(page, max(0, len(state.members) - 1) // PAGE)
+    members, turners, where = paged(state.members, page, lambda to: press("panel", fight, to))
+    chosen = [each for each in members if each.id in selected]
+    suited = [key for key, verb in VERBS.items() if any(map(verb.suits, chosen))][:_MOST_VERBS]
+    buttons = [
+        Button(VERBS[key].label, press("act", fight, key, page), "primary", row=1 + index // 5)
+        for index, key in enumerate(suited)
+    ]
+    refresh = Button("Refresh", press("panel", fight, page), row=4)
+    body = "\n".join(_exact_line(each, state) for each in members) or "Use /add to begin."
+    card = Card(f"👑 {escape(state.name)} · Turn {state.turn}", body, Color.QUIET, footer=where)
+    menu = Menu(press("select", fight, page), "Choose who…", _choices(members, selected), True)
+    return Reply((card,), (*buttons, *turners, refresh), menu if members else None)
+
+
+def which_reply(fight: str, key: str, members: Sequence[Member], page: int) -> Reply:
+    """Ask which of several a verb is for."""
+    shown, turners, where = paged(members, page, lambda to: press("which", fight, key, to))
+    several = key != "target"
+    menu = Menu(press("chosen", fight, key), "Choose…", _choices(shown), several)
+    everyone = [Button(f"All {len(members)}", press("chosen", fight, key) + ":all")] * several
+    card = Card(f"{VERBS[key].label}: which?", color=Color.QUIET, footer=where)
+    return Reply((card,), (*everyone, *turners), menu)
+
+
+def prey_reply(fight: str, hunter: Unit, edible: Sequence[Unit], page: int) -> Reply:
+    """Ask which edible unit an uncontrolled unit charges, nearest first."""
+
+    def away(unit: Unit) -> float | None:
+        if hunter.position and unit.position:
+            return distance(locate(hunter.position), locate(unit.position))
+        return None
+
+    ordered = sorted(edible, key=lambda unit: (away(unit) is None, away(unit) or 0))
+    shown, turners, where = paged(ordered, page, lambda to: press("preys", fight, hunter.id, to))
+    choices = tuple(
+        Choice(
+            unit.name,
+            unit.id,
+            unit.side + ("" if (far := away(unit)) is None else f" · {round(far, 1):g} away"),
+        )
+        for unit in shown
+    )
+    title = f"🎯 Whom does {escape(hunter.name)} charge?"
+    card = Card(title, "The nearest edible unit, friend or foe.", Color.QUIET, footer=where)
+    return Reply((card,), turners, Menu(press("prey", fight, hunter.id), "Choose…", choices))

@@ -1,0 +1,150 @@
+"""What a view makes, and the one place where it is fitted to Discord's sizes."""
+
+from collections.abc import Callable, Sequence
+from enum import IntEnum
+from typing import Literal, TypeVar
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from bot.views.text import escape, shorten, unescape
+
+T = TypeVar("T")
+
+TITLE_ROOM = 256
+BODY_ROOM = 4096
+MESSAGE_ROOM = 6000
+ID_ROOM = 100
+LABEL_ROOM = 80
+CHOICE_ROOM = 100
+MOST_CHOICES = 25
+MOST_PINGS = 50
+PAGE = 20
+
+_SHORTEST_CUT_LINE = 200
+_SEE_FILE = "*Shortened to fit. The attached file has it all.*"
+
+
+class Color(IntEnum):
+    PLAIN = 0x5865F2
+    GOOD = 0x3BA55D
+    UNEASY = 0xE6A23C
+    BAD = 0xE5534B
+    QUIET = 0x80848E
+
+
+class Card(Struct, frozen=True, omit_defaults=True):
+    """An embed. The title and body are Markdown; the author and footer are plain."""
+
+    title: str
+    body: str = ""
+    color: Color = Color.PLAIN
+    author: str = ""
+    footer: str = ""
+    image: str = ""  # the name of an attached file
+
+
+class Button(Struct, frozen=True, omit_defaults=True):
+    label: str
+    id: str
+    style: Literal["primary", "secondary", "danger"] = "secondary"
+    row: int | None = None
+
+
+class Choice(Struct, frozen=True, omit_defaults=True):
+    label: str
+    value: str
+    description: str = ""
+    selected: bool = False
+
+
+class Menu(Struct, frozen=True):
+    id: str
+    prompt: str
+    choices: tuple[Choice, ...]
+    several: bool = False
+
+
+class File(Struct, frozen=True, omit_defaults=True):
+    name: str
+    data: bytes
+    alt_text: str = ""
+
+
+class Reply(Struct, frozen=True, omit_defaults=True):
+    """One message. Held results are stored in this shape."""
+
+    cards: tuple[Card, ...]
+    buttons: tuple[Button, ...] = ()
+    menu: Menu | None = None
+    files: tuple[File, ...] = ()
+    pings: tuple[int, ...] = ()
+
+
+def reply(title: str, body: str = "", color: Color = Color.PLAIN, *buttons: Button) -> Reply:
+    """Make a reply of one card."""
+    return Reply((Card(title, body, color),), buttons)
+
+
+def refusal(text: str) -> Reply:
+    return reply("⚠️ That didn't work", escape(text), Color.BAD)
+
+
+def press(name: str, *arguments: object) -> str:
+    """Make the id of a button, menu or form. Only the last argument may contain a colon."""
+    return ":".join([name, *map(str, arguments)])
+
+
+def credited(message: Reply, author: str) -> Reply:
+    first, *rest = message.cards
+    return replace(message, cards=(replace(first, author=author), *rest))
+
+
+def paged(
+    items: Sequence[T], page: int, turn_to: Callable[[int], str]
+) -> tuple[Sequence[T], tuple[Button, ...], str]:
+    """Return one page of the items, the buttons that turn it, and its number in words."""
+    pages = max(1, -(-len(items) // PAGE))
+    page = min(page, pages - 1)
+    turns = {"◀ Previous page": page - 1, "Next page ▶": page + 1}
+    buttons = [Button(label, turn_to(to), row=4) for label, to in turns.items() if 0 <= to < pages]
+    where = f"Page {page + 1} of {pages}" if pages > 1 else ""
+    return items[page * PAGE : (page + 1) * PAGE], tuple(buttons), where
+
+
+def fit(message: Reply) -> Reply:
+    """Return a reply that Discord accepts. Whatever has to be cut is attached in full.
+
+    Later cards are given room first, since the board follows its notice.
+    """
+    room = MESSAGE_ROOM - sum(
+        min(len(card.title), TITLE_ROOM) + len(card.author) + len(card.footer)
+        for card in message.cards
+    )
+    cards: list[Card] = []
+    files = message.files
+    for card in reversed(message.cards):
+        if len(card.body) > min(room, BODY_ROOM):
+            files += (File("in-full.txt", unescape(f"{card.title}\n{card.body}\n").encode()),)
+            card = replace(card, body=_cut(card.body, min(room, BODY_ROOM)))
+        if len(card.title) > TITLE_ROOM:
+            card = replace(card, title=shorten(card.title, TITLE_ROOM))
+        room -= len(card.body)
+        cards.insert(0, card)
+    return replace(message, cards=tuple(cards), files=files, pings=message.pings[:MOST_PINGS])
+
+
+def _cut(body: str, room: int) -> str:
+    """Shorten the longest lines first, and then leave out the last ones."""
+    lines = body.split("\n")
+    room -= len(_SEE_FILE)
+    longest = room
+    while longest > _SHORTEST_CUT_LINE and sum(min(len(x), longest) + 1 for x in lines) > room:
+        longest = longest * 4 // 5
+    kept = []
+    for line in lines:
+        line = shorten(line, longest)
+        if (room := room - len(line) - 1) < 0:
+            break
+        kept.append(line)
+    return "\n".join([*kept, _SEE_FILE])

@@ -1,0 +1,43 @@
+import logging
+from contextlib import closing
+
+import pytest
+import simcord
+from discord.app_commands import CommandInvokeError
+
+from bot.client import Mettle
+from bot.store.database import MEMORY, Database
+from tests.bot.table import Dice, Table
+
+
+@pytest.fixture
+def database():
+    with closing(Database(MEMORY)) as database:
+        yield database
+
+
+@pytest.fixture
+async def table(database, caplog):
+    dice = Dice()
+    env = simcord.Env(Mettle(database, dice), settle_timeout=90)
+    await env.start()
+    table = Table(env, database, dice)
+    await env.settle()
+    yield table
+    env.bot.odds_worker.close()
+    await env.shutdown()
+    # simcord notes all that reaches the command tree's handler, which is where refusals go.
+    assert all(isinstance(error, CommandInvokeError) for error in env.errors)
+    # The bot catches its own faults, so the log is where they show.
+    faults = [each for each in caplog.get_records("call") if each.levelno >= logging.ERROR]
+    assert len(faults) == getattr(table, "expected_faults", 0), caplog.text
+
+
+@pytest.fixture
+async def fight(table):
+    """Rowena, four cowardly goblins and a territorial hobgoblin."""
+    await table.referee("encounter start", name="Ford")
+    await table.player("join", name="Rowena", hp="12")
+    await table.referee("add", name="Goblin", count=4, hp="6", morale="Cowardly")
+    await table.referee("add", name="Hobgoblin", hp="40", morale="Territorial", armor=2)
+    return table

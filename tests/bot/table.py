@@ -1,0 +1,148 @@
+"""A simulated table: the real bot in simcord, a referee, two players and a bystander."""
+
+import json
+
+import simcord
+
+from bot.client import Mettle
+from tests.scripted import Script, seeded
+
+
+class Dice:
+    """Seeded dice, until a test scripts some."""
+
+    def __init__(self):
+        self.script = None
+        self.otherwise = seeded(1)
+
+    def __call__(self, count, sides):
+        return (self.script or self.otherwise)(count, sides)
+
+
+def text_of(message):
+    parts = [message.content or ""]
+    for embed in message.embeds:
+        parts += [embed.author.name, embed.title, embed.description, embed.footer.text]
+    return "\n".join(filter(None, parts))
+
+
+class Answer:
+    """All that the bot said to one command or press."""
+
+    def __init__(self, table, result):
+        assert result.acknowledged
+        self.table, self.result = table, result
+        self.messages = [m for m in (result.response, *result.followups) if m]
+        self.public = [m for m in self.messages if not m.ephemeral]
+        self.private = [m for m in self.messages if m.ephemeral]
+        self.text = "\n".join(map(text_of, self.messages))
+        self.public_text = "\n".join(map(text_of, self.public))
+
+    @property
+    def message(self):
+        return self.messages[-1]
+
+    @property
+    def title(self):
+        return self.message.embeds[0].title
+
+    @property
+    def refused(self):
+        """The reason, if the only answer was a private refusal."""
+        refusal = len(self.messages) == 1 and self.private and "didn't work" in self.title
+        return self.text if refusal else ""
+
+    async def file(self):
+        return await self.message.attachments[0].read()
+
+
+def controls(message):
+    return [item for row in message.components for item in row["components"]]
+
+
+def labels(message):
+    return [item["label"] for item in controls(message) if "label" in item]
+
+
+def menu_of(message):
+    return {option["label"]: option["value"] for option in controls(message)[0]["options"]}
+
+
+class Person:
+    def __init__(self, table, actor):
+        self.table, self.actor, self.id = table, actor, actor.id
+
+    async def _answer(self, doing, faces):
+        dice = self.table.dice
+        dice.script = None if faces is None else Script(*faces)
+        answer = Answer(self.table, await doing)
+        assert not (dice.script and dice.script.faces), "some scripted dice were never drawn"
+        dice.script = None
+        return answer
+
+    async def __call__(self, command, /, faces=None, channel=None, **options):
+        """Use a command. `faces` scripts every die that it may draw."""
+        channel = channel or self.table.channel
+        return await self._answer(self.actor.slash(channel, command, **options), faces)
+
+    async def press(self, message, label, faces=None):
+        return await self._answer(self.actor.click(message, label=label), faces)
+
+    async def choose(self, message, *names, faces=None):
+        values = [menu_of(message)[name] for name in names]
+        return await self._answer(self.actor.select(message, values), faces)
+
+    async def fill(self, asked, text, faces=None):
+        return await self._answer(self.actor.submit_modal(asked.result, {"text": text}), faces)
+
+    async def suggestions(self, command, option, typed=""):
+        choices = await self.actor.autocomplete(self.table.channel, command, option, typed)
+        return [choice["value"] for choice in choices]
+
+
+class Table:
+    def __init__(self, env, database, dice):
+        self.env, self.database, self.dice = env, database, dice
+        self.guild = env.create_guild()
+        self.channel = self.guild.create_text_channel("table")
+        self.referee, self.player, self.other, self.bystander = (
+            self.seat(name) for name in ("referee", "player", "other", "bystander")
+        )
+
+    def seat(self, name, **options):
+        return Person(self, self.guild.add_member(self.env.create_user(name), **options))
+
+    @property
+    def fight(self):
+        return self.env.bot.store.encounters.get(self.channel.id)
+
+    @property
+    def state(self):
+        return self.fight.state
+
+    def member(self, name):
+        return next(each for each in self.state.members if each.name == name)
+
+    @property
+    def board(self):
+        message = self.env.backend.get_message(self.channel.id, self.fight.board)
+        return simcord.ResponseMessage(self.env, message)
+
+    @property
+    def board_text(self):
+        board = self.board.embeds[-1]
+        return f"{board.title}\n{board.description}"
+
+    def everything_seen_by(self, person):
+        """Every message in the channel that the person can see, buttons and ids included."""
+        return "\n".join(
+            json.dumps(
+                [m.content, [e.to_dict() for e in m.embeds], [c.to_dict() for c in m.components]],
+                ensure_ascii=False,
+            )
+            for m in self.channel.history(viewer=person.actor)
+        )
+
+    async def restart(self):
+        self.env.bot.odds_worker.close()
+        await self.env.restart_bot(Mettle(self.database, self.dice))

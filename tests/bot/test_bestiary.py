@@ -1,0 +1,91 @@
+import pytest
+
+from bot.text_files import decode
+from tests.bot.table import labels
+
+SHEET = "Name;Hit Points;Behaviour;Armour\r\nFée d’eau;6-9;Cowardly;-1\r\nGoblin;3;ML 7;\r\n"
+
+
+async def test_a_name_is_all_that_a_fight_needs_and_ones_own_entry_wins(table):
+    referee = table.referee
+    await referee("encounter start")
+    assert "example bestiary" in (await referee("add", name="goblin", count=6)).text
+    assert table.member("Goblin 6").morale == "Cowardly"
+
+    assert not (await referee("bestiary save", name="Goblin", hp="2", morale="ml7", armor=1)).public
+    await table.restart()
+    await referee("add", name="GOBLIN", hp="9")
+    goblin = table.member("Goblin 7")
+    assert (goblin.hp, goblin.morale, goblin.armor) == (9, "ML 7", 1)
+    assert await referee.suggestions("add", "name", "gob") == ["Goblin", "Hobgoblin"]
+
+    listed = await referee("bestiary list")
+    assert "**Goblin** · 2 hp · ML 7 · armor 1\n" in listed.text
+    assert "Zombie" in (await referee.press(listed.message, "Next page ▶")).text
+    assert "ML 7" not in (await table.player("bestiary list")).text
+    assert (
+        "no creature of your own" in (await table.player("bestiary remove", name="Goblin")).refused
+    )
+    await referee("bestiary remove", name="gob")
+    assert "empty" in (await referee("bestiary export")).refused
+
+
+async def test_import_shows_what_it_would_do_and_saves_on_confirmation(table):
+    referee, shelf = table.referee, table.env.bot.store.bestiaries
+    await referee("bestiary save", name="goblin", hp="9")
+    preview = await referee("bestiary import", file=("b.csv", SHEET.encode("cp1252")))
+    assert not preview.public
+    assert "Replaces 1:** Goblin" in preview.text
+    assert "**Fée d’eau** · 6-9 hp · Cowardly · armor 1" in preview.text
+    await referee.press(preview.message, "Cancel")
+    assert list(await shelf.all(referee.id)) == ["goblin"]
+
+    preview = await referee("bestiary import", file=("b.csv", SHEET.encode("utf-16")))
+    await referee.press(preview.message, "Save")
+    exported = await (await referee("bestiary export")).file()
+    assert exported.startswith(b"\xef\xbb\xbf")
+    preview = await table.other("bestiary import", file=("b.csv", exported))
+    await table.other.press(preview.message, "Save")
+    assert await shelf.all(table.other.id) == await shelf.all(referee.id)
+    assert len(await shelf.all(referee.id)) == 2
+
+
+async def test_pasting_and_the_question_of_which_game(table):
+    referee = table.referee
+    asked = await referee.fill(await referee("bestiary import"), "Monster\tMorale\nOrc\t11")
+    assert labels(asked.message) == ["B/X", "AD&D 2e", "D&D 5e"]
+    preview = await referee.press(asked.message, "AD&D 2e")
+    await referee.press(preview.message, "Save")
+    assert "2e 11" in (await referee("morale", who="orc")).public_text
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"Name,HP\nImp,3\nOgre,lots\n", "Line 3"),
+        (b"PK\x03\x04 a workbook", "save as CSV"),
+        (b"\x89PNG\r\n\x1a\n", "save as CSV"),
+        (b"", "no creatures"),
+        (b"Name\n" + b"".join(b"Imp %d\n" % n for n in range(2001)), "2,000"),
+    ],
+    ids=["bad row", "workbook", "picture", "empty", "too many"],
+)
+async def test_a_bad_file_imports_nothing(table, data, cause):
+    assert cause in (await table.referee("bestiary import", file=("b.csv", data))).refused
+    assert not await table.env.bot.store.bestiaries.all(table.referee.id)
+
+
+async def test_an_import_past_the_limit_saves_none_of_it(table):
+    await table.referee("bestiary save", name="First")
+    data = b"Name\n" + b"".join(b"Imp %d\n" % n for n in range(2000))
+    preview = await table.referee("bestiary import", file=("b.csv", data))
+    assert "2,000" in (await table.referee.press(preview.message, "Save")).refused
+    assert len(await table.env.bot.store.bestiaries.all(table.referee.id)) == 1
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize(
+    "text", [SHEET, "Name\né", "Name\nÖl\n", "Name,HP\nKa’ro – “the Bold”,3\n", "Name,HP\nImp,3"]
+)
+def test_encodings(text, encoding):
+    assert decode(text.encode(encoding)) == text

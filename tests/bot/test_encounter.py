@@ -1,0 +1,391 @@
+import json
+
+import discord
+import pytest
+
+from rules.encounter.state import Status
+from tests.bot.table import labels, menu_of
+
+FLEE, HOLD = [6, 6, 6], [1, 1, 1]
+
+
+async def test_a_whole_fight_by_commands(fight):
+    referee, player = fight.referee, fight.player
+    kill = await player(
+        "damage", target="goblin 2", amount="1d6+2", faces=[5, 4, 5, 2, *HOLD, 4, 5, 5, 3, 3, 3]
+    )
+    assert kill.public_text.splitlines() == [
+        "⚔️ Goblin 2 takes 7 and is killed",
+        "🎲 1d6 + 2: [5] + 2 = 7",
+        "*Morale: an ally was killed*",
+        "🏃 **Flees:** Goblin 1 (4+5+2 = 11), Goblin 4 (4+5+5 = 14), over 7 · Cowardly",
+        "🛡️ **Fights on:** Goblin 3 (1+1+1 = 3), within 7 · Cowardly",
+        "🛡️ **Fights on:** Hobgoblin (3+3+3 = 9), within 13 · Territorial",
+    ]
+    assert "🏃 Goblin 1 · unhurt · **fleeing**" in fight.board_text
+
+    assert "Surrenders" in (await referee("cornered", who="Goblin 1", faces=[])).title
+    assert "7/12 hp" in (await referee("damage", target="Rowena", amount="5")).public_text
+    await player("effect", target="Hobgoblin", name="Prone", turns=1)
+    assert "Prone (through turn 1)" in fight.board_text
+
+    turn = await referee("next")
+    assert "Prone ends" in turn.public_text
+    assert "Fleeing, at full movement:** Goblin 4" in turn.public_text
+    assert turn.message.content == f"<@{player.id}>"
+
+    heavy = await player("damage", target="Hob", amount="32", faces=FLEE)
+    assert "takes 30 and is near death\nArmor stopped 2" in heavy.public_text
+    assert "30 damage in one turn" in heavy.public_text
+    await referee("cornered", who="Hobgoblin")
+    assert "desperate, DX +1 and IQ -1" in fight.board_text
+    await referee("status", target="Hobgoblin", state="way open")
+    await referee("status", target="fleeing", state="escaped")
+    call = await referee("morale", who="Monsters", method="chart", faces=[2, 3])
+    assert "Hesitates: Goblin 3" in call.title
+    await player("heal", target="Rowena", amount="99")
+    assert "12/12 hp" in fight.board_text
+
+    summary = (await referee("encounter end")).public_text
+    assert "Killed: Goblin 2" in summary
+    assert "Escaped: Goblin 4, Hobgoblin" in summary
+    assert "Goblin 2" in (await (await player("encounter log")).file()).decode()
+    assert "referees" in (await player("encounter resume")).refused
+    assert "Turn 2" in (await referee("encounter resume")).public_text
+
+
+async def test_a_whole_fight_by_buttons(fight):
+    referee = fight.referee
+    panel = (await referee.press(fight.board, "Referee")).message
+    assert panel.ephemeral
+
+    async def tap(label, *names, faces=None):
+        await referee.choose(panel, *names)
+        return await referee.press(panel, label, faces)
+
+    form = await tap("Damage", "Goblin 1")
+    kill = await referee.fill(form, "6", faces=[*FLEE, *FLEE, *HOLD, *FLEE])
+    assert "Goblin 1 takes 6 and is killed" in kill.public_text
+    assert "~~Goblin 1~~" in panel.embeds[0].description
+
+    assert "referees" in (await fight.player.press(kill.message, "Cornered")).refused
+    which = (await referee.press(kill.message, "Cornered")).message
+    assert list(menu_of(which)) == ["Goblin 2", "Goblin 3", "Hobgoblin"]
+    cornered = await referee.choose(which, "Hobgoblin")
+    assert "Fights desperately: Hobgoblin" in cornered.public_text
+    await referee.press(cornered.message, "Way open")
+    await tap("Escaped", "Hobgoblin", "Goblin 2")
+    await tap("Cornered", "Goblin 3")
+
+    await referee.fill(await tap("Damage", "Rowena"), "1d6", faces=[6])
+    await referee.fill(await tap("Heal", "Rowena"), "2")
+    assert "👉" in (await referee.fill(await tap("Heal", "Rowena"), "2+")).refused
+    await referee.press(fight.board, "End turn 1")
+    await tap("Test morale", "Goblin 4", faces=HOLD)
+    await tap("Kill", "Goblin 4")
+    assert "Killed:** Goblin 4" in (await referee.press(fight.board, "Undo")).public_text
+    await referee.press(panel, "Refresh")
+
+    assert (fight.state.turn, fight.member("Rowena").hp) == (2, 8)
+    statuses = [each.status for each in fight.state.creatures[1:]]
+    assert statuses == ["killed", "escaped", "surrendered", "fighting", "escaped"]
+
+
+async def test_four_games_in_one_encounter(table):
+    referee = table.referee
+    await referee("encounter start")
+    for name, morale in [
+        ("Kobold", "Cowardly"),
+        ("Bandit", "ML 8"),
+        ("Orc", "2e 12"),
+        ("Guard", "5e +2"),
+    ]:
+        await referee("add", name=name, morale=morale, count=2, hp="10", armor=0)
+
+    first = await referee("damage", target="Kobold 1", amount="10", faces=[*HOLD, 4, 4])
+    assert "first death" in first.text
+    assert "Bandit 1, Bandit 2 (4+4 = 8), within 8" in first.text
+    quarter = await referee("damage", target="Kobold 2", amount="10", faces=[6, 6])
+    assert "a quarter of the side" in quarter.text
+    wound = await referee("damage", target="Guard 1", amount="5", faces=[7])
+    assert "Flees:** Guard 1 (7 +2 Wisdom = 9), under 10" in wound.text
+    await referee("status", target="Orc 1", state="killed", faces=[])
+    half = await referee("status", target="Bandit 1", state="killed", faces=[5, 4, 1, 1, 8])
+    assert "Flees:** Bandit 2" in half.text
+    assert "the side is halved" in half.text
+
+    choice = await referee("cornered", who="Bandit 2", faces=[])
+    assert labels(choice.message) == ["Surrenders", "Fights on"]
+    await referee.press(choice.message, "Fights on")
+    assert table.member("Bandit 2").status is Status.CORNERED
+    await referee.press((await referee("cornered", who="Guard 1")).message, "Surrenders")
+    assert table.member("Guard 1").status is Status.SURRENDERED
+
+
+async def test_initiative_pings_whoever_is_up(table):
+    referee, player = table.referee, table.player
+    await referee("encounter start", initiative=True)
+    await player("join", name="Rowena", initiative="+2", faces=[16])
+    await referee("add", name="Wolf", count=3, initiative="12")
+    assert (await referee.press(table.board, "Next: Rowena")).message.content == f"<@{player.id}>"
+    assert "player who is up" in (await table.other("next")).refused
+    wolves = await player.press(table.board, "Next: Wolf ×3")
+    assert (wolves.message.content, wolves.title) == (f"<@{referee.id}>", "▶️ Up: Wolf 1-3")
+    assert "Rowena (18), ▶️ **Wolf ×3 (12)**" in table.board_text
+    assert labels(table.board)[0] == "End turn 1"
+
+
+async def test_next_and_undo_act_once_for_what_they_were_drawn_for(fight):
+    first = fight.board
+    await fight.referee.press(first, "End turn 1")
+    assert "moved on" in (await fight.referee.press(first, "End turn 1")).refused
+    second = fight.board
+    await fight.referee.press(second, "Undo")
+    assert "no longer the last" in (await fight.referee.press(second, "Undo")).refused
+    assert (fight.state.turn, len(fight.state.creatures)) == (1, 6)
+
+
+async def test_an_old_button_never_acts_on_another_creature_or_encounter(fight):
+    referee = fight.referee
+    await referee("add", name="Wolf")
+    old = await referee("morale", who="Wolf", faces=FLEE)
+    await referee("undo", steps=2)
+    await referee("add", name="Wolf")
+    await referee("status", target="Wolf", state="fleeing")
+    assert "no longer applies" in (await referee.press(old.message, "Cornered")).refused
+
+    board = fight.board
+    await referee("encounter end")
+    await referee("encounter start")
+    assert "is over" in (await referee.press(board, "End turn 1")).refused
+
+
+async def test_undo_rights_and_limits(fight):
+    referee, player = fight.referee, fight.player
+    assert "only your own" in (await player("undo")).refused
+    await player("damage", target="Goblin 1", amount="1")
+    assert "Takes 1" in (await player("undo")).public_text
+    before = fight.state
+    await player("damage", target="Goblin 1", amount="6")
+    assert "set off a test" in (await player("undo")).refused
+    await referee("undo")
+    assert fight.state == before
+    assert "Only 3" in (await referee("undo", steps=4)).refused
+
+    for _ in range(51):
+        await referee("next")
+    await referee("undo", steps=50)
+    assert fight.state.turn == 2
+    assert "Nothing is left" in (await referee("undo")).refused
+
+
+async def test_after_a_restart_all_is_as_it_was(fight):
+    await fight.referee("next")
+    await fight.referee("status", target="Goblin 1", state="fleeing")
+    state, board = fight.state, fight.board
+    await fight.restart()
+    assert fight.state == state
+    await fight.referee("heal", target="Rowena", amount="1")
+    assert (fight.board.id, len(fight.board.embeds)) == (board.id, 2)
+    await fight.referee.press(board, "End turn 2")
+    await fight.referee("undo", steps=3)
+    assert fight.member("Goblin 1").status is Status.FIGHTING
+
+
+def in_a_thread(table):
+    thread = table.env.backend.create_thread(table.channel.id, "aside", table.referee.id)
+    return next(each for each in table.channel.threads if each.id == thread.id)
+
+
+async def test_a_thread_has_its_own_encounter(fight):
+    thread = in_a_thread(fight)
+    assert "must end it first" in (await fight.player("encounter start")).refused
+    assert "No encounter" in (await fight.referee("next", channel=thread)).refused
+    await fight.player("encounter start", channel=thread)
+    await fight.player("next", channel=thread)
+    assert fight.state.turn == 1
+    assert (await fight.player("roll", dice="1d6", channel=thread)).public
+
+
+@pytest.mark.parametrize("trouble", ["deleted", "old", "refused", "no permission"])
+async def test_a_board_that_cannot_be_edited_is_posted_afresh(fight, trouble):
+    old = fight.fight.board
+    if trouble == "deleted":
+        fight.env.backend.delete_message(fight.channel.id, old)
+    elif trouble == "old":
+        await fight.env.advance_time(3600)
+    elif trouble == "refused":
+        fight.env.inject_error("PATCH", "/channels/*/messages/*", status=403, code=50013)
+    else:
+        role = fight.env.backend.get_guild(fight.guild.id).roles
+        for each in role.values():
+            each.permissions &= ~discord.Permissions(embed_links=True, administrator=True).value
+    answer = await fight.player("damage", target="Goblin 1", amount="3")
+    assert fight.member("Goblin 1").hp == 3
+    assert "takes 3" in answer.public_text
+    assert fight.fight.board != old
+    assert "Goblin 1 · bloodied" in fight.board_text
+
+
+async def test_a_reply_that_discord_refuses_reaches_the_table_unless_it_was_private(fight):
+    fight.env.inject_error("POST", "/interactions/*", status=404, code=10062, times=2)
+    await fight.player.actor.slash(fight.channel, "damage", target="Goblin 1", amount="3")
+    await fight.player.actor.slash(fight.channel, "roll", dice="777", show="me")
+    seen = fight.everything_seen_by(fight.other)
+    assert seen.count("Goblin 1 takes 3") == 1
+    assert "🎲 777" not in seen
+
+
+async def test_referees(fight):
+    player, member = fight.player, fight.player.actor
+    assert "referees" in (await player("encounter referee", member=member)).refused
+    assert (
+        "needs a referee"
+        in (
+            await fight.referee("encounter referee", member=fight.referee.actor, remove=True)
+        ).refused
+    )
+    role = fight.guild.create_role("mod", permissions=discord.Permissions(manage_messages=True))
+    moderator = fight.seat("mod", roles=[role])
+    assert (
+        "Now a referee: player" in (await moderator("encounter referee", member=member)).public_text
+    )
+    await player("encounter edit", name="Renamed", method="chart")
+    assert "Renamed" in fight.board_text
+    await player("encounter referee", member=fight.referee.actor, remove=True)
+    assert (await fight.referee("encounter end")).refused
+
+
+async def test_joining(table):
+    await table.referee("encounter start")
+    await table.player("join", name="Ka’ro", hp="9", armor=1, initiative="14", side="Heroes")
+    await table.other("join")
+    await table.referee("join", name="Absent", player=table.bystander.actor)
+    assert "referees" in (await table.player("join", name="X", player=table.other.actor)).refused
+    assert table.member("Absent").player == table.bystander.id
+    assert table.member("other").side == "Party"
+    await table.player("edit", target="ka'ro", hp="4", max_hp=10)
+    assert "4/10 hp" in table.board_text
+    await table.player("remove", target="ka'ro")
+    await table.player("join")
+    again = table.member("Ka’ro")
+    assert (again.hp, again.armor, again.place.initiative, again.side) == (9, 1, None, "Party")
+
+
+@pytest.mark.parametrize(
+    ("who", "command", "options", "cause"),
+    [
+        ("bystander", "damage", {"target": "Goblin 1", "amount": "1"}, "/join"),
+        ("player", "add", {"name": "Friend"}, "referees"),
+        ("player", "status", {"target": "Goblin 1", "state": "killed"}, "referees"),
+        ("player", "morale", {"who": "Goblin 1"}, "referees"),
+        ("player", "edit", {"target": "Goblin 1", "hp": "0"}, "your own"),
+        ("player", "remove", {"target": "Monsters"}, "your own"),
+        ("player", "encounter export", {}, "referees"),
+        ("player", "join", {"name": "rowena"}, "already"),
+        ("referee", "damage", {"target": "Gob", "amount": "1"}, "could be Goblin 1"),
+        ("referee", "damage", {"target": "Orc", "amount": "1"}, "no creature called"),
+        ("referee", "damage", {"target": "Rowena", "amount": "-1"}, "from 0"),
+        ("referee", "damage", {"target": "Rowena", "amount": "2d6r1"}, "2d6ro1 to reroll once"),
+        ("referee", "heal", {"target": "Rowena", "amount": "2x 1d6"}, "one number"),
+        ("referee", "add", {"name": "x" * 51}, "50 characters"),
+        ("referee", "add", {"name": "Imp", "count": 195}, "200"),
+        ("referee", "add", {"name": "Imp", "hp": "lots"}, "hit points"),
+        ("referee", "add", {"name": "Imp", "hp": "100d6", "count": 150}, "10,000 dice"),
+        ("referee", "add", {"name": "Imp", "morale": "8"}, "not a morale rating"),
+        ("referee", "edit", {"target": "Rowena"}, "what to change"),
+        ("referee", "cornered", {"who": "Goblin 1"}, "Not fleeing"),
+        ("referee", "morale", {"who": "Rowena"}, "has a rating"),
+        ("referee", "effect", {"target": "Rowena", "name": "x", "remove": True}, "no effect"),
+        ("referee", "effect", {"target": "Rowena", "name": "x", "turns": 0}, "from 1"),
+        ("referee", "encounter edit", {}, "changes nothing"),
+        ("referee", "encounter resume", {}, "running here"),
+    ],
+)
+async def test_a_refusal_is_private_and_changes_nothing(fight, who, command, options, cause):
+    before = fight.state
+    assert cause in (await getattr(fight, who)(command, **options)).refused
+    assert fight.state is before
+
+
+async def test_adding_says_when_a_creature_never_tests(fight):
+    answer = await fight.referee("add", name="Statue")
+    assert answer.messages[0].ephemeral
+    assert "never tests" in answer.text
+    assert answer.public_text == "➕ Joins the side Monsters: Statue"
+
+
+async def test_autocomplete(fight):
+    suggest = fight.player.suggestions
+    assert await suggest("damage", "target", "hob") == ["Hobgoblin"]
+    assert await suggest("damage", "target", "Goblin 1, row") == ["Goblin 1, Rowena"]
+    assert await suggest("join", "side") == ["Party", "Monsters"]
+    assert await suggest("charge check", "intelligence", "an") == ["animal"]
+    assert await suggest("add", "morale", "co") == ["Cowardly"]
+    assert await fight.referee.suggestions("morale", "who", "goblin 1") == ["Goblin 1"]
+    await fight.player("effect", target="Rowena", name="Blessed")
+    assert await suggest("effect", "name") == ["Blessed"]
+
+
+async def test_export_and_import(fight):
+    await fight.referee("status", target="Goblin 1", state="fleeing")
+    state = fight.state
+    exported = await fight.referee("encounter export")
+    data = await exported.file()
+    assert not exported.public
+    assert "must end it" in (await fight.referee("encounter import", file=("e.json", data))).refused
+    await fight.referee("encounter end")
+
+    newer = json.dumps(json.loads(data) | {"version": 2}).encode()
+    for bad, cause in [
+        (data[:-40], "damaged"),
+        (b'{"combatants": []}', "not from Mettle"),
+        (newer, "newer Mettle"),
+        (b" " * (2 * 2**20 + 1), "2 MB"),
+    ]:
+        assert cause in (await fight.referee("encounter import", file=("e.json", bad))).refused
+        assert fight.fight is None
+
+    imported = await fight.other("encounter import", file=("e.json", data))
+    assert imported.messages[0].ephemeral
+    assert (fight.state.creatures, fight.state.referees) == (state.creatures, (fight.other.id,))
+
+
+@pytest.mark.parametrize("name", ["Goblin", "*_" * 25])
+async def test_two_hundred_creatures_fit_and_no_result_is_lost(table, name):
+    referee = table.referee
+    await referee("encounter start", initiative=True)
+    await referee("add", name=name, count=200, hp="5", morale="Unpredictable")
+    kill = await referee("damage", target=f"{name} 7", amount="5")
+    whole = (await kill.file()).decode() if kill.message.attachments else kill.text
+    assert all(f"{name} {number} (" in whole for number in range(1, 201) if number != 7)
+    assert "×200 · " in table.board_text
+    await referee("next")
+
+    which = (await referee.press(kill.message, "Cornered")).message
+    await referee.press(which, "Next page ▶")
+    await referee.press(which, next(label for label in labels(which) if label.startswith("All")))
+    assert not any(each.status is Status.FLEEING for each in table.state.creatures)
+    panel = (await referee.press(table.board, "Referee")).message
+    await referee.press(panel, "Next page ▶")
+    assert f"{name} 21" in menu_of(panel)
+    await referee("undo", steps=3)
+    assert (await referee("encounter end")).public
+
+
+async def test_a_board_of_many_long_names_sides_and_effects_fits(table):
+    referee = table.referee
+    await referee("encounter start", name="~" * 50, initiative=True)
+    for number in range(60):
+        side = f"{'|' * 49}{number % 10}"
+        await referee("add", name=f"{'*' * 47}{number:02}x", side=side, initiative=str(number))
+    assert "10 sides" in (await referee("add", name="More", side="Eleventh")).refused
+    everyone = ", ".join(f"{'|' * 49}{side}" for side in range(10))
+    for number in range(10):
+        await referee("effect", target=everyone, name=f"{'_' * 49}{number}", turns=1)
+    assert "10 effects" in (await referee("effect", target=everyone, name="more")).refused
+    await referee("status", target=everyone, state="fleeing")
+    await referee("next")
+    await referee.press(table.board, "Referee")
+    await referee("encounter edit", initiative=False)
+    assert "ends" in (await referee("next")).public_text

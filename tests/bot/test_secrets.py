@@ -1,0 +1,134 @@
+"""Marked names and numbers are planted, and then all that a player can receive is searched."""
+
+import re
+
+import pytest
+
+from tests.bot.table import labels
+
+MARKS = re.compile(r"Zzyzx|Qqq|Xxeffect|\b(?:7777|7771|4242|313)\b", re.IGNORECASE)
+
+
+async def all_a_player_can_get(table):
+    player, seen = table.player, []
+    for command, option in [
+        ("damage", "target"),
+        ("edit", "target"),
+        ("join", "side"),
+        ("effect", "name"),
+        ("morale", "who"),
+        ("odds", "dice"),
+        ("add", "name"),
+    ]:
+        for typed in ("", "z", "q", "x"):
+            seen += await player.suggestions(command, option, typed)
+    for target in ("z", "q", "hidden", "nobody"):
+        assert "no creature" in (await player("damage", target=target, amount="0")).refused
+        assert (await player("morale", who=target + "y")).refused
+    for command in ("encounter show", "undo", "encounter export"):
+        await player(command)
+    await player.press(table.board, "Referee")
+    seen.append((await (await player("encounter log")).file()).decode())
+    return "\n".join([*seen, table.everything_seen_by(player)])
+
+
+async def test_nothing_hidden_reaches_a_player(fight):
+    referee = fight.referee
+    await referee("encounter edit", initiative=True)
+    secret_commands = [
+        (
+            "add",
+            {"name": "Zzyzx", "hp": "7777", "side": "Qqq", "hidden": True, "initiative": "313"},
+        ),
+        ("add", {"name": "Zzyzx", "count": 2, "hp": "4242", "morale": "Cowardly", "hidden": True}),
+        ("add", {"name": "Ogre", "hp": "7777"}),
+        ("edit", {"target": "Goblin 1", "hp": "4242", "armor": 313}),
+        ("damage", {"target": "Zzyzx H1", "amount": "1d1+312"}),
+        ("damage", {"target": "Zzyzx H1, Ogre", "amount": "6", "ignore_armor": True}),
+        ("heal", {"target": "Qqq", "amount": "313"}),
+        ("effect", {"target": "hidden", "name": "Xxeffect", "turns": 1}),
+        ("effect", {"target": "Zzyzx H1", "name": "Xxeffect 2"}),
+        ("morale", {"who": "Zzyzx H2, Hobgoblin"}),
+        ("status", {"target": "Zzyzx H2", "state": "killed"}),
+        ("damage", {"target": "Zzyzx H2, Rowena", "amount": "1"}),
+        ("status", {"target": "Zzyzx H3", "state": "fleeing"}),
+        ("cornered", {"who": "fleeing", "show": "me"}),
+        ("remove", {"target": "Zzyzx H3"}),
+        ("undo", {"steps": 2}),
+    ]
+    for command, options in secret_commands:
+        answer = await referee(command, **options)
+        assert not answer.refused
+        assert answer.result.ephemeral, f"the options of /{command} are there for all to see"
+    await fight.player("damage", target="Monsters", amount="0")
+    for _ in range(12):
+        await referee("next")
+    assert MARKS.search(fight.everything_seen_by(referee))
+    assert not MARKS.findall(await all_a_player_can_get(fight))
+    await referee("encounter end")
+    assert not MARKS.findall(fight.everything_seen_by(fight.player))
+
+
+async def test_a_hidden_creature_leaves_no_gap_and_a_players_blow_misses_it(fight):
+    await fight.referee("add", name="Goblin", count=2, hp="6", hidden=True)
+    await fight.referee("add", name="Goblin", hp="6")
+    await fight.player("damage", target="Goblin 1-9", amount="1")
+    await fight.player("damage", target="Monsters", amount="1")
+    assert (fight.member("Goblin 5").hp, fight.member("Goblin H1").hp) == (4, 6)
+    revealed = await fight.referee("status", target="Goblin H2", state="revealed")
+    assert revealed.public_text == "➕ Revealed: Goblin 6"
+    panel = (await fight.referee.press(fight.board, "Referee")).message
+    await fight.referee.choose(panel, "Goblin H1")
+    assert "Goblin 7" in (await fight.referee.press(panel, "Reveal")).public_text
+
+
+async def test_private_rolls_show_the_table_only_outcomes(fight):
+    referee = fight.referee
+    await referee("encounter edit", rolls="private")
+    kill = await fight.player("damage", target="Goblin 1", amount="6", faces=[6] * 12)
+    assert "Flees:** Goblin 2, Goblin 3, Goblin 4, Hobgoblin" in kill.public_text
+    assert "referees" in (await fight.player.press(kill.message, "Dice")).refused
+    assert "6+6+6 = 18), over 7" in (await referee.press(kill.message, "Dice")).text
+    await referee("cornered", who="Hobgoblin")
+    await referee("unit add", name="Dogs", figures=9, intelligence="animal", starved=True, morale=9)
+    await referee("unit add", name="Men", figures=9, intelligence="average")
+    await referee("siege sortie", who="Dogs, Men", faces=[1])
+    assert (await referee("unit morale", unit="Dogs", modifier=3, faces=[1, 1])).result.ephemeral
+    await referee("next", faces=[100])
+    await referee("undo", steps=2)
+    await referee("encounter edit", rolls="open")
+    await referee("unit remove", unit="Dogs, Men")
+    await referee("undo", steps=3)
+    # The open board in between is gone from sight, having been edited since.
+    await fight.referee("encounter show")
+    log = (await (await fight.player("encounter log")).file()).decode()
+    secrets = r"Cowardly|Territorial|d100|\d%|over \d|within|animal|intelligence"
+    assert not re.findall(secrets, log)
+    assert not re.findall(secrets, fight.board_text)
+
+
+async def test_a_called_test_shown_to_the_referee_keeps_its_dice_out_of_the_log(fight):
+    answer = await fight.referee("morale", who="Goblin 1", show="me", faces=[6, 6, 5])
+    assert not answer.public
+    assert "fleeing" in fight.board_text
+    assert "17" not in (await (await fight.player("encounter log")).file()).decode()
+    assert "17" in (await (await fight.referee("encounter log")).file()).decode()
+
+
+@pytest.mark.parametrize(("show", "roller_sees"), [("referee", True), ("blind", False)])
+async def test_a_sealed_roll_opens_only_for_those_it_is_meant_for(fight, show, roller_sees):
+    rolled = await fight.player("roll", dice="1d10000 # Zzyzx", show=show, faces=[7777])
+    (stub,) = rolled.public
+    assert rolled.result.ephemeral
+    assert bool((await fight.player.press(stub, "Open")).refused) is not roller_sees
+    assert (await fight.other.press(stub, "Open")).refused
+    assert bool(MARKS.search(fight.everything_seen_by(fight.player))) is roller_sees
+
+    await fight.referee("encounter end")
+    await fight.other("encounter start")
+    assert (await fight.other.press(stub, "Open")).refused
+    assert not MARKS.search(fight.everything_seen_by(fight.other))
+
+    opened = await fight.referee.press(stub, "Open")
+    assert labels(opened.message) == ["Again", "Reveal"]
+    assert "🎲 7777" in (await fight.referee.press(opened.message, "Reveal")).public_text

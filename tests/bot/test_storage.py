@@ -1,0 +1,150 @@
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from bot.store.database import Database, StorageError
+from tests.bot.test_encounter import in_a_thread
+
+TABLES = ("encounters", "steps", "undo", "participants", "held")
+
+
+async def rows(table):
+    return {name: len(await table.database.query(f"SELECT 1 FROM {name}")) for name in TABLES}
+
+
+async def dump(table):
+    return await table.database.run(
+        lambda db: str(
+            [db.execute(f"SELECT * FROM {t}").fetchall() for t in (*TABLES, "belongings")]
+        )
+    )
+
+
+@pytest.mark.parametrize("gone", ["server", "channel", "server while away", "channel while away"])
+async def test_what_is_stored_goes_with_its_server_or_channel(fight, gone):
+    await fight.player("encounter start", channel=in_a_thread(fight))
+    await fight.player("roll", dice="1d6", show="me")
+    assert all((await rows(fight)).values())
+    backend = fight.env.backend
+    if "away" in gone:
+        fight.env.bot.extra_events.clear()
+    if "server" in gone:
+        backend.remove_guild(fight.guild.id)
+    else:
+        backend.delete_channel(fight.channel.id)
+    await fight.env.settle()
+    if "away" in gone:
+        assert all((await rows(fight)).values())
+        await fight.restart()
+    assert not any((await rows(fight)).values())
+    assert fight.fight is None
+
+
+async def test_a_deleted_thread_takes_only_its_own_encounter(fight):
+    thread = in_a_thread(fight)
+    await fight.player("encounter start", channel=thread)
+    fight.env.backend.delete_channel(thread.id)
+    await fight.env.settle()
+    assert await fight.database.query("SELECT channel FROM encounters") == [(fight.channel.id,)]
+
+
+async def test_another_bots_encounters_are_not_purged(fight):
+    await fight.database.query("UPDATE encounters SET application = 1, guild = 2")
+    await fight.restart()
+    assert (await rows(fight))["encounters"] == 1
+
+
+async def test_forget(fight):
+    player = fight.seat("Zzyzx")
+    await player("join", name="Bard")
+    await player("saved add", name="sword", dice="1d8")
+    await player("bestiary save", name="Imp")
+    await player("roll", dice="1d6", show="me")
+    await fight.referee("encounter referee", member=player.actor)
+    await fight.referee(
+        "unit add", name="Dogs", figures=1, intelligence="1", commander=player.actor
+    )
+
+    await player.press((await player("forget")).message, "Cancel")
+    assert str(player.id) in await dump(fight)
+    await player.press((await player("forget")).message, "Delete it all")
+    stored = await dump(fight)
+    assert str(player.id) not in stored
+    assert "Zzyzx" not in stored
+    await fight.referee("undo")
+    assert fight.state.people == {fight.referee.id, fight.player.id}
+    assert fight.member("Bard")
+
+
+async def test_held_results_expire(table):
+    secret = await table.player("roll", dice="1d6", show="me")
+    await table.database.query("UPDATE held SET expires = 0")
+    assert "30 days" in (await table.player.press(secret.message, "Reveal")).refused
+    await table.env.advance_time(3700)
+    assert not (await rows(table))["held"]
+
+
+async def test_a_failed_write_changes_nothing_and_says_so(fight):
+    before, stored = fight.state, await dump(fight)
+    await fight.database.query("PRAGMA query_only = ON")
+    fight.expected_faults = 1
+    refused = (await fight.player("damage", target="Goblin 1", amount="1")).refused
+    assert "nothing was changed" in refused
+    assert (fight.state, await dump(fight)) == (before, stored)
+    assert (await fight.player("roll", dice="1d6")).public
+    await fight.database.query("PRAGMA query_only = OFF")
+    assert (await fight.player("damage", target="Goblin 1", amount="1")).public
+
+
+async def test_an_unreadable_encounter_is_kept_and_spoils_no_other(fight):
+    elsewhere = fight.guild.create_text_channel("elsewhere")
+    await fight.referee("encounter start", channel=elsewhere)
+    await fight.database.query(
+        "UPDATE encounters SET state = 'junk' WHERE channel = ?", fight.channel.id
+    )
+    fight.expected_faults = 1
+    await fight.restart()
+    assert (await fight.referee("next", channel=elsewhere)).public
+    assert "can't read" in (await fight.referee("next")).refused
+    await fight.referee("encounter start")
+    await fight.restart()
+    assert (await fight.referee("next")).public
+    assert "junk" in await dump(fight)
+
+
+def spoil(path, how):
+    if how == "not a database":
+        path.write_bytes(b"my campaign notes\n" * 100)
+        return
+    if how != "foreign":
+        Database(str(path)).close()
+    if how == "damaged":
+        data = path.read_bytes()
+        path.write_bytes(data[:8192] + b"\xff" * 4096 + data[12288:])
+        return
+    with closing(sqlite3.connect(path)) as db:
+        db.execute("PRAGMA user_version = 99" if how == "newer" else "CREATE TABLE recipes (name)")
+
+
+@pytest.mark.parametrize(
+    ("how", "cause"),
+    [
+        ("not a database", "damaged"),
+        ("damaged", "damaged"),
+        ("newer", "newer Mettle"),
+        ("foreign", "another program"),
+    ],
+)
+def test_a_file_that_cannot_be_used_is_left_as_it_is(tmp_path, how, cause):
+    spoil(path := tmp_path / "mettle.db", how)
+    before = path.read_bytes()
+    with pytest.raises(StorageError, match=cause):
+        Database(str(path))
+    assert path.read_bytes() == before
+
+
+def test_a_folder_that_cannot_be_made_is_explained():
+    with pytest.raises(StorageError, match="writable"):
+        Database(str(Path(__file__) / "mettle.db"))

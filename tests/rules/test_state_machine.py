@@ -1,0 +1,222 @@
+"""Random play, checked against a second and much plainer account of the triggers."""
+
+import asyncio
+from collections import Counter
+from copy import deepcopy
+from itertools import count
+
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
+
+from bot.store.database import MEMORY, Database
+from bot.store.encounters import Encounters
+from bot.store.history import Step
+from bot.store.places import Place
+from bot.views import board, panel, story
+from rules import RuleError
+from rules.encounter import actions, start, transfer
+from rules.encounter.actions import Stats, UnitStats
+from rules.encounter.events import ChargeRolled, MoraleTested, TurnBegan
+from rules.encounter.state import Status
+from rules.morale import Method
+from tests.rules.game import PLAYER, REFEREE
+from tests.scripted import seeded
+
+RATINGS = st.sampled_from(
+    ["Cowardly", "Aggressive", "Unpredictable", "ML 9", "2e 15", "5e +5", None]
+)
+SIDES = st.sampled_from(["Red", "Blue"])
+WHO = st.sampled_from([REFEREE] * 7 + [PLAYER])
+PICKS = st.lists(st.integers(0, 30), min_size=1, max_size=3)
+FIGHT_OR_FLIGHT = ("Cowardly", "Aggressive", "Unpredictable")
+
+
+def maybe(*values):
+    return st.sampled_from([None, *values])
+
+
+class Play(RuleBasedStateMachine):
+    @initialize(method=st.sampled_from(Method), initiative=st.booleans(), seed=st.integers(0, 99))
+    def begin(self, method, initiative, seed):
+        self.runner, self.database = asyncio.Runner(), Database(MEMORY)
+        self.store, self.keys = Encounters(self.database), map(str, count())
+        dice = seeded(seed)
+        # Low d100s, so that units do charge.
+        self.rng = lambda count, sides: dice(count, 60 if sides == 100 else sides)
+        state = start(actions.Configure(method=method, initiative=initiative, by=REFEREE))
+        opening = self.store.begin(Place(1, 1, 1, 1), state, Step("", REFEREE, False, []))
+        self.fight, self.past = self.runner.run(opening), []
+        self.add("Orc", 4, "Red", "Aggressive", False, None)
+        self.add_unit("Dogs", "non", True, None)
+        self.take(actions.Sortie("Dogs", by=REFEREE))
+
+    def teardown(self):
+        if hasattr(self, "runner"):
+            self.runner.close()
+            self.database.close()
+
+    def take(self, action):
+        before = deepcopy(self.fight.state)
+        try:
+            taken = self.runner.run(self.store.apply(self.fight, action, self.rng, next(self.keys)))
+        except RuleError:
+            assert self.fight.state == before
+            return
+        self.past.append(before)
+        self.check_morale(before, action, taken.events)
+        self.check_charges(before, action, taken.events)
+        for referee in (True, False):
+            if events := taken.seen_by(referee=referee):
+                assert story.card(events).title
+
+    def check_morale(self, before, action, events):
+        tests = [event for event in events if isinstance(event, MoraleTested)]
+        after = {each.id: each for each in self.fight.state.creatures}
+        pairs = [(old, after[old.id]) for old in before.creatures if old.id in after]
+        deaths = Counter(new.side for old, new in pairs if new.status == "killed" != old.status)
+        for old, new in pairs:
+            own = [test for test in tests if new.name in test.names]
+            assert not any(test.reaction.breaks for test in own[:-1])
+            if new.status in ("killed", "down") or new.hidden or new.is_character:
+                assert not own
+            elif new.morale in FIGHT_OR_FLIGHT and isinstance(action, actions.Damage):
+                steady = old.status in ("fighting", "hesitating", "will not close")
+                heavy = old.damage_this_turn < 30 <= new.damage_this_turn
+                due = (deaths[new.side] + heavy) * steady
+                broke = own and own[-1].reaction.breaks
+                assert len(own) <= due if broke else len(own) == due
+        harmful = actions.Damage | actions.SetStatus | actions.Edit | actions.CallMorale
+        assert isinstance(action, harmful) or not tests
+        for test in tests:
+            side = next(each.side for each in after.values() if each.name == test.names[0])
+            assert not (
+                test.cause.startswith(("the side", "half", "a quarter"))
+                and side in before.sides
+                and test.cause in before.sides[side].spent_triggers
+            )
+
+    def check_charges(self, before, action, events):
+        rolls = [each for each in events if isinstance(each, ChargeRolled)]
+        turned = any(isinstance(each, TurnBegan) for each in events)
+        after = {each.id: each for each in self.fight.state.units}
+        for old in before.units:
+            goals = {each.goal: each.succeeded for each in rolls if each.name == old.name}
+            assert len(goals) == sum(each.name == old.name for each in rolls)
+            ends_turn = turned and isinstance(action, actions.Next)
+            assert ("regain" in goals) == bool(ends_turn and old.charge and not old.charge.let_run)
+            if ends_turn:
+                eligible = old.starved and old.intelligence != "average or better" and old.figures
+                free = not old.charge or goals.get("regain")
+                assert ("charge" in goals) == bool(eligible and free and after[old.id].on_sortie)
+            elif old.checked == before.turn:
+                assert not goals
+
+    def creatures(self, picks):
+        every = self.fight.state.creatures
+        return ", ".join(every[pick % len(every)].name for pick in picks) if every else "nobody"
+
+    def units(self, picks):
+        every = self.fight.state.units
+        return ", ".join(every[pick % len(every)].name for pick in picks) if every else "nobody"
+
+    @rule(
+        name=st.sampled_from(["Orc", "Imp", "Orc 2"]),
+        number=st.integers(1, 4),
+        side=SIDES,
+        morale=RATINGS,
+        hidden=st.booleans(),
+        initiative=maybe("5", "1d6"),
+    )
+    def add(self, name, number, side, morale, hidden, initiative):
+        stats = Stats(name=name, hp="5-60", morale=morale, side=side, initiative=initiative)
+        self.take(actions.Add(next(self.keys), stats, number, hidden, by=REFEREE))
+
+    @rule(name=st.sampled_from(["Rowena", "Row", "Imp", "Orc 1"]), side=SIDES)
+    def join(self, name, side):
+        stats = Stats(name=name, hp="9", side=side, initiative="+0")
+        self.take(actions.Join(next(self.keys), stats, PLAYER, by=PLAYER))
+
+    @rule(picks=PICKS, amount=st.sampled_from([0, 9, 29, 30, 70]), by=WHO)
+    def damage(self, picks, amount, by):
+        self.take(actions.Damage(self.creatures(picks), amount, by=by))
+
+    @rule(picks=PICKS, by=WHO, data=st.data())
+    def act_on_creatures(self, picks, by, data):
+        targets = self.creatures(picks)
+        status = data.draw(st.sampled_from([*Status, "way open", "revealed"]))
+        stats = Stats(hp=data.draw(maybe("0", "7")), name=data.draw(maybe("Imp", "Orc 9")))
+        choices = [
+            actions.Heal(targets, 5, by=by),
+            actions.SetStatus(targets, status, by=by),
+            actions.CallMorale(targets, by=by),
+            actions.Corner(targets, by=by),
+            actions.Remove(targets, by=by),
+            actions.SetEffect(targets, "Slowed", 1, by=by),
+            actions.Edit(targets, stats, hidden=data.draw(maybe(True, False)), by=by),
+            actions.Configure(initiative=not self.fight.state.initiative, by=by),
+        ]
+        self.take(data.draw(st.sampled_from(choices)))
+
+    @rule(
+        name=st.sampled_from(["Dogs", "Trolls", "Men", "Imp"]),
+        intelligence=st.sampled_from(["non", "average"]),
+        starved=st.booleans(),
+        position=maybe("A1", "B2"),
+    )
+    def add_unit(self, name, intelligence, starved, position):
+        stats = UnitStats(
+            name=name,
+            figures=8,
+            intelligence=intelligence,
+            starved=starved,
+            position=position,
+            morale=10,
+        )
+        self.take(actions.AddUnit(next(self.keys), stats, by=REFEREE))
+
+    @rule(picks=PICKS, by=WHO, data=st.data())
+    def act_on_units(self, picks, by, data):
+        targets = self.units(picks)
+        choices = [
+            actions.Sortie(targets, by=by),
+            actions.Recall(targets, by=by),
+            actions.Losses(targets, data.draw(st.sampled_from([2, 8, 9])), by=by),
+            actions.UnitMorale(targets, by=by),
+            actions.LetRun(targets, by=by),
+            actions.Hunger(targets, data.draw(maybe(0, 15)), data.draw(maybe(True)), by=by),
+            actions.EditUnit(targets, controlled=data.draw(st.booleans()), by=by),
+            actions.RemoveUnit(targets, by=by),
+            actions.Advance(3, by=by),
+            actions.Next(end_sortie=True, by=by),
+        ]
+        self.take(data.draw(st.sampled_from(choices)))
+
+    @rule(by=WHO)
+    def move_on(self, by):
+        self.take(actions.Next(by=by))
+
+    @precondition(lambda self: len(self.past) > 3)
+    @rule(steps=st.integers(1, 2))
+    def undo_restores_the_exact_state(self, steps):
+        self.runner.run(self.store.undo(self.fight, REFEREE, steps))
+        assert self.fight.state == self.past[-steps]
+        del self.past[-steps:]
+
+    @invariant()
+    def export_then_import_is_the_identity(self):
+        assert transfer.restore(transfer.export(self.fight.state)) == self.fight.state
+
+    @invariant()
+    def targets_are_edible_and_the_board_keeps_secrets(self):
+        state = self.fight.state
+        edible = {each.id for each in state.units if each.edible and each.figures}
+        for unit in state.units:
+            assert not unit.charge or unit.charge.target in {None, *edible} - {unit.id}
+        assert panel.panel_reply("id", state, 0)
+        shown = board.board_card(state).body
+        assert not any(each.name in shown for each in state.creatures if each.hidden)
+
+
+TestPlay = Play.TestCase
+TestPlay.settings = settings(stateful_step_count=40)
