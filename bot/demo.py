@@ -59,6 +59,8 @@ async def stage(
     env: simcord.Env, scene: str
 ) -> tuple[simcord.ChannelHandle, list[simcord.MemberActor]]:
     """Make a server with a referee and two players, and play the scene's opening."""
+    if env.bot.user:
+        await env.bot.user.edit(username="Mettle")
     guild = env.create_guild("Mettle demo")
     channel = guild.create_text_channel("the-table")
     people = [guild.add_member(env.create_user(name)) for name in PEOPLE]

@@ -86,7 +86,10 @@ def _siege() -> str:
             f"edible unit, friend or foe. {HOW_IT_CHARGES} A failed morale check restores control.",
             "",
             f"**d100: {base.charge}% to charge, {base.regain}% to regain control**",
-            *(f"- {x.name}: {signed(x.charge)} and {signed(x.regain)}" for x in modifiers),
+            *(
+                f"- {x.name}: {signed(x.charge)} to charge, {signed(x.regain)} to regain"
+                for x in modifiers
+            ),
             "",
             "For one roll, use `/charge check`. To have them made for you, use `/unit add`, "
             "`/siege sortie` and then **End turn**.",

@@ -108,9 +108,7 @@ def test_lines(tests: Sequence[Tested]) -> list[str]:
         worst = max(own, key=lambda test: _SEVERITY.index(test.reaction))
         judgements = [test.judgement for test in own if test.judgement and test.judgement.faces]
         rolls = ", then ".join([_roll(each, len(tests) <= _MOST_WITH_DICE) for each in judgements])
-        verdict = (
-            f", {worst.judgement.verdict} · {worst.judgement.rating}" if worst.judgement else ""
-        )
+        verdict = _verdict(worst.judgement) if worst.judgement else ""
         rows.setdefault((worst.reaction, verdict), []).append(f"{who} ({rolls})" if rolls else who)
     ordered = sorted(rows.items(), key=lambda row: -_SEVERITY.index(row[0][0]))
     return [
@@ -122,7 +120,16 @@ def test_lines(tests: Sequence[Tested]) -> list[str]:
 def _roll(judgement: Judgement, with_dice: bool) -> str:
     if not with_dice:
         return str(judgement.total)
-    return f"{'+'.join(map(str, judgement.faces))}{_bonuses(judgement)} = {judgement.total}"
+    sign = "→" if judgement.bonuses else "="
+    return f"{'+'.join(map(str, judgement.faces))} {sign} {judgement.total}"
+
+
+def _verdict(judgement: Judgement) -> str:
+    """Return what a line's rolls share: the number to beat, the rating and the modifiers."""
+    named = {judgement.rating: ""} | {
+        name: f" {signed(bonus)}" for name, bonus in judgement.bonuses
+    }
+    return f", {judgement.verdict} · {', '.join(name + bonus for name, bonus in named.items())}"
 
 
 def tests_reply(rating: Rating, conditions: Conditions, judgements: Sequence[Judgement]) -> Reply:
@@ -132,12 +139,12 @@ def tests_reply(rating: Rating, conditions: Conditions, judgements: Sequence[Jud
         card = test_card(Tested("", first.reaction, first))
         title, body, color = card.title, card.body, card.color
     else:
-        tests = [Tested(f"No {n}", each.reaction, each) for n, each in enumerate(judgements, 1)]
+        tests = [Tested(f"#{n}", each.reaction, each) for n, each in enumerate(judgements, 1)]
         broke = sum(each.reaction.breaks for each in judgements)
         title = f"{'🏃' if broke else '🛡️'} {broke} of {counted(count, 'creature')} broke"
         seen = dict.fromkeys(each.reaction for each in judgements)
         does = [f"{REACTIONS[each].icon} *{REACTIONS[each].does}*" for each in seen]
-        heading = f"{first.rating} · {first.procedure}" + _bonuses(first)
+        heading = f"{first.rating} · {first.procedure}"
         body = "\n".join([heading, *test_lines(tests), "", *does])
         color = Color.BAD if broke else Color.GOOD
     footer = f"Stays in the fight {percent(rating.stands(conditions))} of the time"

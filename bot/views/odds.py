@@ -49,7 +49,7 @@ def dice_odds(roll: Odds, target: int | None, versus: Odds | None) -> Reply:
     lines += ["*for each of the repeats*"] if roll.statement.repeats > 1 else []
     lines += [
         f"Mean **{number(mean)}**{'' if whole else f' ({mean})'}, spread ±{totals.deviation:.2f}",
-        f"{span}Most rolls land from {middle[0]} to {middle[1]}",
+        f"{span}Most often {middle[0]} to {middle[1]}",
     ]
     title = f"{_name(roll)} averages {number(mean)}"
     if roll.passes is not None:

@@ -86,6 +86,6 @@ def prey_reply(fight: str, hunter: Unit, edible: Sequence[Unit], page: int) -> R
         )
         for unit in shown
     )
-    title = f"🎯 Whom does {escape(hunter.name)} charge?"
+    title = f"🎯 A target for {escape(hunter.name)}"
     card = Card(title, "The nearest edible unit, friend or foe.", Color.QUIET, footer=where)
     return Reply((card,), turners, Menu(press("prey", fight, hunter.id), "Choose…", choices))

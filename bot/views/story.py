@@ -28,7 +28,7 @@ STATUSES = {
     Status.KILLED: ("💀", "killed"),
 }
 _TOPICS = {
-    Topic.ARRIVAL: "➕",
+    Topic.ARRIVAL: "📥",
     Topic.CHANGE: "✏️",
     Topic.EFFECT: "✨",
     Topic.HUNGER: "🍖",
@@ -204,7 +204,7 @@ def _headline(events: Sequence[Event]) -> tuple[str, list[str]]:
         return f"{icon} {escape(hits[0].name)} {verb}", told
     if hits:
         killed = sum(each.became is Status.KILLED for each in hits)
-        title = f"💚 {len(hits)} healed" if hits[0].healed else f"⚔️ {len(hits)} hit"
+        title = f"{'💚 Healing for' if hits[0].healed else '⚔️ Damage to'} {len(hits)}"
         return title + (f", {killed} killed" if killed else ""), lines(events)
     for index, event in enumerate(events):
         if isinstance(event, ev.TurnBegan):
@@ -215,9 +215,12 @@ def _headline(events: Sequence[Event]) -> tuple[str, list[str]]:
     if events and all(isinstance(each, ev.MoraleTested) for each in events):
         return "🎲 Morale", lines(events)
     first, *rest = "\n".join(lines(events)).split("\n")
-    if len(first) > _LONGEST_TITLE:
-        return f"{first.partition(':**')[0].replace('**', '', 1)}", [first, *rest]
-    return first.replace("**", "", 1).replace(":**", ":", 1), rest
+    # The first line moves up, or only its label if the names are many.
+    label, has_names, who = first.partition(":** ")
+    if not has_names:
+        return first, rest
+    label = label.replace("**", "", 1)
+    return (label, [who, *rest]) if len(first) > _LONGEST_TITLE else (f"{label}: {who}", rest)
 
 
 def undo_card(steps: Sequence[Sequence[Event]]) -> Card:

@@ -54,7 +54,7 @@ class Draft:
         secret = isinstance(about, Creature) and about.hidden
         self.events.append(Noted(topic, what, about.name, detail, secret=secret))
 
-    def tell_referees(self, what: str, name: str) -> None:
+    def tell_referees(self, what: str, name: str = "") -> None:
         self.events.append(Noted(Topic.NOTICE, what, name, secret=True))
 
     @property

@@ -35,9 +35,9 @@ def add(draft: Draft, action: Add) -> None:
     for creature, (name, number) in zip(added, names, strict=True):
         named = replace(creature, name=name, number=number, hidden=action.hidden)
         draft.creatures[named.id] = named
-        what = "Hidden, on the side" if named.hidden else "Joins the side"
-        draft.note(Topic.ARRIVAL, f"{what} {named.side}", named, _hp_text(named))
-    draft.tell_referees(_description(added[0], action.source), "")
+        what = "Added, hidden, to" if named.hidden else "Added to"
+        draft.note(Topic.ARRIVAL, f"{what} {named.side}", named)
+    draft.tell_referees(_description(added, action.source))
 
 
 def join(draft: Draft, action: Join) -> None:
@@ -50,7 +50,7 @@ def join(draft: Draft, action: Join) -> None:
     draft.creatures[character.id] = character
     initiative = character.place.initiative
     at = "" if initiative is None else f", at initiative {initiative}"
-    draft.note(Topic.ARRIVAL, f"Joins the side {character.side}{at}", character)
+    draft.note(Topic.ARRIVAL, f"Joins {character.side}{at}", character)
 
 
 def _create(
@@ -93,18 +93,18 @@ def _number(draft: Draft, kind: str, count: int, *, hidden: bool) -> list[tuple[
     return names
 
 
-def _hp_text(creature: Creature) -> str:
-    return "" if creature.hp is None else f"{creature.hp} hp"
-
-
-def _description(creature: Creature, source: str) -> str:
-    parts = [f"Morale: {creature.morale}" if creature.morale else "No morale rating: never tests"]
+def _description(added: list[Creature], source: str) -> str:
+    creature = added[0]
+    points = [str(each.hp) for each in added]
+    hp = ", ".join(points) if len(set(points)) > 1 else points[0]
+    parts = [
+        "No hit points: killed only by hand" if creature.hp is None else f"Hit points: {hp}",
+        f"Morale: {creature.morale}" if creature.morale else "No morale rating: never tests",
+    ]
     if creature.armor:
         parts.append(f"Armor {creature.armor}")
     if creature.place.initiative is not None:
         parts.append(f"Initiative {creature.place.initiative}")
-    if creature.hp is None:
-        parts.append("No hit points: killed only by hand")
     if source:
         parts.append(f"From {source}")
     return ". ".join(parts) + "."
@@ -195,7 +195,7 @@ def _edit_description(
         _note_edit(draft, creature, said)
     if stats.side is not None:
         changes["side"] = draft.side(stats.side)
-        draft.note(Topic.CHANGE, f"Joins the side {changes['side']}", creature)
+        draft.note(Topic.CHANGE, f"Joins {changes['side']}", creature)
     if initiative is not None:
         changes["place"] = Place(initiative, creature.place.arrival)
         draft.note(Topic.CHANGE, f"Initiative {initiative}", creature)

@@ -68,13 +68,11 @@ def add(draft: Draft, action: AddUnit) -> None:
     changes.setdefault("edible", edible_by_default(stats.name))
     unit = Unit(id=f"{action.key}.0", **changes)
     draft.units[unit.id] = unit
-    draft.note(Topic.ARRIVAL, f"Joins the side {unit.side}", unit, f"{unit.figures} figures")
+    draft.note(Topic.ARRIVAL, f"Added to {unit.side}", unit)
     if stats.edible is None and not unit.edible:
-        draft.tell_referees(
-            "Not edible, as trolls and golems are not. Change it with /unit edit", ""
-        )
-    eligible = f"Not eligible to charge: {unit.exemption}." if unit.exemption else ""
-    draft.tell_referees(eligible or "Eligible to charge once it is on a sortie.", "")
+        draft.tell_referees("Not edible, being trolls or golems. /unit edit changes that.")
+    why_not = f"Not eligible to charge: {unit.exemption}." if unit.exemption else ""
+    draft.tell_referees(why_not or "Eligible to charge once it is on a sortie.")
     charges.find_targets(draft)
 
 

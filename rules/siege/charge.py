@@ -55,7 +55,7 @@ class Factor(NamedTuple):
 
 FACTORS = (
     Factor("base", 10, 50, lambda unit: True),
-    Factor(f"{LONG_HUNGER}+ days out of supply", +5, -5, lambda unit: unit.days >= LONG_HUNGER),
+    Factor(f"unfed {LONG_HUNGER}+ days", +5, -5, lambda unit: unit.days >= LONG_HUNGER),
     Factor("animal", +5, -5, lambda unit: unit.intelligence is Intelligence.ANIMAL),
     Factor("unintelligent", +10, -10, lambda unit: unit.intelligence is Intelligence.UNINTELLIGENT),
     Factor("ridden", -5, +5, lambda unit: unit.ridden),

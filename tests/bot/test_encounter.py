@@ -108,7 +108,7 @@ async def test_four_games_in_one_encounter(table):
     quarter = await referee("damage", target="Kobold 2", amount="10", faces=[6, 6])
     assert "a quarter of the side" in quarter.text
     wound = await referee("damage", target="Guard 1", amount="5", faces=[7])
-    assert "Flees:** Guard 1 (7 +2 Wisdom = 9), under 10" in wound.text
+    assert "Flees:** Guard 1 (7 → 9), under 10 · 5e +2, Wisdom +2" in wound.text
     await referee("status", target="Orc 1", state="killed", faces=[])
     half = await referee("status", target="Bandit 1", state="killed", faces=[5, 4, 1, 1, 8])
     assert "Flees:** Bandit 2" in half.text
@@ -312,7 +312,7 @@ async def test_adding_says_when_a_creature_never_tests(fight):
     answer = await fight.referee("add", name="Statue")
     assert answer.messages[0].ephemeral
     assert "never tests" in answer.text
-    assert answer.public_text == "➕ Joins the side Monsters: Statue"
+    assert answer.public_text == "📥 Added to Monsters: Statue"
 
 
 async def test_autocomplete(fight):

@@ -199,7 +199,7 @@ async def test_untracked_morale(table, options, faces, shown):
 
 async def test_two_hundred_tests_fit(table):
     answer = await table.player("morale", who="Cowardly", method="chart", count=200)
-    assert answer.public_text.count("No ") == 200
+    assert answer.public_text.count("#") == 200
 
 
 async def test_cornered(table):
@@ -247,7 +247,7 @@ async def test_help_is_private_and_has_the_tables(table):
     for label in labels(first.message):
         pages[label] = text_of((await table.player.press(first.message, label)).message)
     assert "**Cowardly** 7, holds 16.2%. Chart +3. Cornered: surrenders" in pages["Fight or Flight"]
-    assert "unintelligent: +10 and −10" in pages["Uncontrolled Charge"]
+    assert "unintelligent: +10 to charge, −10 to regain" in pages["Uncontrolled Charge"]
     assert "ML 8" in pages["Other games"]
     assert "/forget" in pages["Privacy"]
     assert "4d6kh3" in (await table.player("help", topic="dice")).text

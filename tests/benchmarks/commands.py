@@ -1,0 +1,154 @@
+"""Every command and button, small and large, on the real process with its database on disk."""
+
+import itertools
+from collections import defaultdict
+from statistics import median
+
+from tests.benchmarks.scenes import army, begin, horde, running
+from tests.process import payloads
+
+ROUNDS = 7
+
+
+class Stopwatch:
+    """Plays as one new user in one new channel, noting how long each answer takes."""
+
+    ids = itertools.count(payloads.FIRST_CHANNEL)
+
+    def __init__(self, discord, times):
+        self.discord, self.times = discord, times
+        self.user = self.channel = next(self.ids)
+
+    async def note(self, label, exchange):
+        await exchange
+        await self.discord.quiet(0.03)
+        assert not exchange.refused, (label, exchange.text())
+        self.times[label].append(exchange.latency * 1000)
+        self.last = exchange
+        return exchange.messages[-1]
+
+    async def use(self, name, label="", /, **options):
+        sent = await self.discord.slash(name, channel=self.channel, user=self.user, **options)
+        return await self.note(f"/{name} {label}".strip(), sent)
+
+    async def press(self, message, label, shown="", values=None):
+        sent = await self.discord.press(message, label, self.user, values)
+        return await self.note(f"[{shown or label}]", sent)
+
+    async def choose(self, message, label, most=20):
+        options = message["components"][0]["components"][0]["options"][:most]
+        return await self.press(message, label, values=[each["value"] for each in options])
+
+    async def submit(self, label, text):
+        return await self.note(f"[{label}]", await self.discord.submit(self.last, text, self.user))
+
+    async def begin(self, state):
+        sent = await begin(self.discord, state, channel=self.channel, user=self.user)
+        return await self.note("/encounter import", sent)
+
+
+async def anywhere(play, large):
+    dice = "50x 200d20kh100" if large else "1d20+5"
+    await play.press(await play.use("roll", dice=dice), "Again")
+    await play.press(await play.use("roll", "(me)", dice=dice, show="me"), "Reveal")
+    await play.press(await play.use("roll", "(asks)", dice="2d6r1"), "2d6ro1", "a reading")
+    for number in range(199 if large else 0):
+        await play.discord.ask("saved add", user=play.user, name=f"roll {number}", dice="1d6")
+    await play.use("saved add", name="sword", dice="1d8+3")
+    await play.use("roll", "(saved)", dice="sword+2")
+    await play.use("saved list")
+    await play.use("saved remove", name="sword")
+    await play.use("odds", dice="100d100" if large else "4d6kh3", target=15)
+    await play.use("odds", "(rating)", dice="Cowardly")
+    flight = await play.use("morale", who="Cowardly (2)", count=200 if large else 1)
+    await play.press(flight, "Cornered")
+    await play.use("cornered", who="Unpredictable")
+    await play.use("charge check", intelligence="animal")
+    await play.use("charge regain", intelligence="animal")
+    await play.press(await play.use("help"), "Fight or Flight", "a help topic")
+
+
+async def bestiary(play, large):
+    rows = "".join(f"Beast {n},{n % 9 + 1}d6+1,ML 8,1\n" for n in range(2000 if large else 10))
+    file = play.discord.upload(f"Name,HP,Morale,AR\n{rows}".encode())
+    preview = await play.use("bestiary import", file=file)
+    await play.press(preview, "Save", "Save an import")
+    sent = await play.discord.slash("bestiary import", user=play.user, file=file)
+    waits = [0]
+    while not sent.messages and len(waits) < 1000:
+        waits.append((await play.discord.ask("roll", dice="1d20")).latency * 1000)
+    play.times["slowest /roll during an import"].append(max(waits))
+    await play.use("add", "(autocomplete)", focused="name", name="st 19")
+    await play.use("morale", "(bestiary name)", who="beast 7")
+    await play.use("bestiary remove", name="Beast 1")
+    await play.use("bestiary save", name="Imp", hp="3")
+    await play.press(await play.use("bestiary list"), "Next page")
+    await play.use("bestiary export")
+
+
+async def fight(play, large):
+    await play.use("encounter start")
+    await play.use("add", name="Goblin", count=199 if large else 9)
+    await play.use("join", name="Rowena", hp="12")
+    await play.use("encounter end")
+    await play.use("encounter resume")
+    await play.use("encounter end")
+    await play.begin(horde(200 if large else 10))
+    await play.use("damage", "(autocomplete)", focused="target", target="gob")
+    await play.use("odds", "(side)", dice="Monsters")
+    await play.use("damage", target="Goblin 2", amount="1d6")
+    kill = await play.use("damage", "(a kill; all test)", target="Goblin 1", amount="100000")
+    await play.use("undo")
+    await play.use("heal", target="Monsters", amount="1d6")
+    await play.use("effect", target="Monsters", name="Slowed", turns=1)
+    await play.use("edit", target="Monsters", armor=1)
+    await play.use("morale", "(tracked)", who="Monsters")
+    await play.use("status", target="Monsters", state="fleeing")
+    await play.choose(await play.press(kill, "Cornered", "Cornered: which"), "which, chosen")
+    board = await play.press(await play.use("next"), "End turn")
+    panel = await play.press(await play.press(board, "Undo"), "Referee")
+    panel = await play.choose(panel, "panel: select")
+    await play.press(panel, "Damage", "panel: open a form")
+    await play.submit("panel: damage", "1d6")
+    await play.press(panel, "Kill", "panel: kill")
+    stub = await play.use("roll", "(blind)", dice="1d20", show="blind")
+    await play.press(stub, "Open")
+    await play.use("remove", target="Goblin 1-5")
+    await play.use("encounter edit", initiative=True)
+    await play.use("encounter referee", member=payloads.user(9))
+    for name in ("show", "log", "export", "end"):
+        await play.use(f"encounter {name}")
+
+
+async def siege(play, large):
+    await play.begin(army(200 if large else 10))
+    await play.use("siege hunger", who="Monsters", days=15)
+    await play.use("siege sortie", who="Monsters")
+    await play.use("next", "(sortie)")
+    await play.use("unit edit", unit="Pack 1-5", controlled=False)
+    board = await play.use("encounter show")
+    await play.choose(await play.press(board, "Let it run"), "Let it run, chosen")
+    prey = await play.choose(await play.press(board, "Target"), "Target: which", most=1)
+    await play.choose(prey, "Target, chosen", most=1)
+    await play.use("unit losses", unit="Monsters", lost=2)
+    await play.use("unit morale", unit="Monsters")
+    await play.use("unit remove", unit="Pack 1")
+    await play.use("unit add", name="Dogs", figures=9, intelligence="animal")
+    await play.use("siege recall", who="Pack 2")
+    await play.press(board, "End sortie")
+    await play.use("siege advance", days=2)
+    await play.press(await play.use("forget"), "Delete it all")
+
+
+async def every_command():
+    times = {False: defaultdict(list), True: defaultdict(list)}
+    async with running(channels=2 * ROUNDS) as (discord, _):
+        for _, large in itertools.product(range(ROUNDS), times):
+            play = Stopwatch(discord, times[large])
+            for part in (anywhere, bestiary, fight, siege):
+                await part(play, large)
+    print(f"\nEvery command and [button], median of {ROUNDS}, slowest first")
+    print(f"{'':34}{'small':>9}{'large':>12}")
+    for label in sorted(times[True], key=lambda label: -median(times[True][label])):
+        small, large = (median(times[size][label]) for size in times)
+        print(f"{label:34}{small:6.1f} ms{large:9.1f} ms")

@@ -1,0 +1,156 @@
+"""The real process under load. Times run from the gateway event to the reply's arrival."""
+
+import asyncio
+import itertools
+import random
+import tempfile
+import time
+from contextlib import closing
+from pathlib import Path
+from statistics import median, quantiles
+
+from bot.store.database import Database
+from bot.store.encounters import Encounters
+from bot.store.history import Step
+from bot.store.places import Place
+from rules.encounter import actions
+from tests.benchmarks.scenes import NO_SYNC, begin, horde, running
+from tests.process.payloads import APPLICATION, FIRST_CHANNEL, GUILD, REFEREE
+from tests.process.standin import PATIENCE, stand_in
+from tests.rules.game import REFEREE as OWNER
+from tests.scripted import seeded
+
+HEAVY_ODDS = "120d20kh60"
+
+
+async def timed(discord, name, **options):
+    """Return one command's milliseconds, once any edit of the board has arrived too."""
+    before = discord.requests
+    exchange = await discord.ask(name, **options)
+    assert not exchange.refused, exchange.text()
+    async with asyncio.timeout(PATIENCE):
+        while name in ("damage", "heal") and discord.requests < before + 2:
+            await asyncio.sleep(0)
+    return exchange.latency * 1000
+
+
+async def floor():
+    print("\nAgainst an empty discord.py bot (median of 2,000, in alternating runs of 100)")
+    async with (
+        running("empty") as (empty, empty_memory),
+        running(under=NO_SYNC) as (ours, our_memory),
+        running() as (on_disk, _),
+    ):
+        for discord in (ours, on_disk):
+            await (await begin(discord, horde(10)))
+            await discord.quiet()
+        cases = [
+            ("empty bot", empty, "roll", {"dice": "1d20+{}"}),
+            ("/roll 1d20+n", ours, "roll", {"dice": "1d20+{}"}),
+            ("/roll 4d6kh3+n", ours, "roll", {"dice": "4d6kh3+{}"}),
+            ("/damage, fight of ten", ours, "damage", {"target": "Goblin 3", "amount": "1d6"}),
+            (
+                "the same, with disk sync",
+                on_disk,
+                "damage",
+                {"target": "Goblin 3", "amount": "1d6"},
+            ),
+        ]
+        times = {label: [] for label, *_ in cases}
+        for label, discord, name, options in cases * 20:
+            for _ in range(100):
+                fresh = {key: text.format(len(times[label])) for key, text in options.items()}
+                times[label].append(await timed(discord, name, **fresh))
+        least = median(times["empty bot"])
+        for label, each in times.items():
+            print(f"{label:26}{median(each):7.2f} ms{median(each) / least:7.2f}x")
+        ratio = our_memory() / empty_memory()
+        print(f"memory {our_memory():.0f} MB against {empty_memory():.0f} MB: {ratio:.2f}x")
+
+
+async def history():
+    print("\nA long encounter (median of the 100 steps around each)")
+    async with running(under=NO_SYNC) as (discord, _):
+        await (await begin(discord, horde(10)))
+        await discord.quiet()
+        times = [await timed(discord, "heal", target="Goblin 1", amount="1") for _ in range(5050)]
+    early, late = median(times[:100]), median(times[-100:])
+    print(f"step 50: {early:.2f} ms, step 5,000: {late:.2f} ms, {late / early:.2f}x")
+
+
+def ordinary_play(channels):
+    source = random.Random(0)
+    moves = [
+        ("roll", {"dice": "1d20+5"}),
+        ("roll", {"dice": "2d6+3 # axe"}),
+        ("damage", {"target": "Goblin 2", "amount": "1d6+2"}),
+        ("heal", {"target": "Goblin 2", "amount": "3"}),
+        ("next", {}),
+    ]
+    while True:
+        name, options = source.choice(moves)
+        yield name, options | {"channel": FIRST_CHANNEL + source.randrange(channels)}
+
+
+async def fill(discord, channels):
+    for channel in range(FIRST_CHANNEL, FIRST_CHANNEL + channels):
+        await (await begin(discord, horde(10), channel=channel))
+    await discord.quiet()
+
+
+async def heavy_odds(discord):
+    for user in range(1, 200):
+        assert not (await discord.ask("odds", dice=HEAVY_ODDS, user=user)).refused
+
+
+async def busy():
+    print("\n1,000 encounters at 200 commands a second, for 20 seconds, on disk")
+    async with running(channels=1000) as (discord, _):
+        await fill(discord, 1000)
+        for label in ("alone", f"beside /odds {HEAVY_ODDS}"):
+            odds = asyncio.create_task(heavy_odds(discord)) if label != "alone" else None
+            began, sent = time.perf_counter(), []
+            for number, (name, options) in zip(range(4000), ordinary_play(1000), strict=False):
+                await asyncio.sleep(began + number / 200 - time.perf_counter())
+                sent.append(await discord.slash(name, **options))
+            times = [(await exchange).latency * 1000 for exchange in sent]
+            assert not any(exchange.refused for exchange in sent)
+            assert not (odds and odds.done()), "the odds stopped early"
+            if odds:
+                odds.cancel()
+            slow = quantiles(times, n=100)[-1]
+            print(f"{label:26} median {median(times):.1f} ms, 99% within {slow:.1f} ms")
+
+
+async def memory():
+    print("\nMemory over 100,000 commands in 100 encounters")
+    async with running(channels=100, under=NO_SYNC) as (discord, megabytes):
+        await fill(discord, 100)
+        moves = ordinary_play(100)
+        for thousands in range(1, 101):
+            for _ in range(50):
+                batch = itertools.islice(moves, 20)
+                await asyncio.gather(*[await discord.slash(name, **opts) for name, opts in batch])
+            await discord.quiet()
+            discord.exchanges.clear()
+            if thousands in (1, 10, 25, 50, 75, 100):
+                print(f"{thousands:3},000: {megabytes():.1f} MB")
+
+
+async def start():
+    print("\nStart with 10,000 stored encounters of ten creatures and ten steps")
+    with tempfile.TemporaryDirectory() as folder:
+        with closing(Database(f"{folder}/mettle.db")) as database:
+            await database.query("PRAGMA synchronous = OFF")  # only to fill it quickly
+            encounters, state, rng = Encounters(database), horde(10), seeded()
+            for channel in range(FIRST_CHANNEL, FIRST_CHANNEL + 10_000):
+                place = Place(APPLICATION, GUILD, channel, channel)
+                fight = await encounters.begin(place, state, Step("", REFEREE, False, []))
+                for _ in range(10):
+                    await encounters.apply(fight, actions.Next(by=OWNER), rng, "")
+        size = Path(folder, "mettle.db").stat().st_size / 1e6
+        async with stand_in(10_000) as discord:
+            began = time.perf_counter()
+            async with discord.bot(Path(folder)):
+                await timed(discord, "encounter show", channel=FIRST_CHANNEL + 9_999)
+                print(f"first reply after {time.perf_counter() - began:.1f} s ({size:.0f} MB file)")

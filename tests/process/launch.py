@@ -1,0 +1,40 @@
+"""Starts the real `mettle`, or an empty bot to compare it with, pointed at a stand-in on loopback.
+
+python -m tests.process.launch PORT mettle|empty
+"""
+
+import os
+import sys
+
+
+def empty_bot():
+    import discord
+
+    client = discord.Client(intents=discord.Intents(guilds=True), max_messages=None)
+    tree = discord.app_commands.CommandTree(client)
+
+    @tree.command()
+    async def roll(interaction: discord.Interaction, dice: str):
+        await interaction.response.send_message(embed=discord.Embed(title="17", description="1d20"))
+
+    client.run(os.environ["DISCORD_TOKEN"], log_handler=None)
+
+
+def main():
+    import discord
+    import yarl
+
+    port, which = sys.argv[1:]
+    del sys.argv[1:]
+    discord.http.Route.BASE = f"http://127.0.0.1:{port}/api"
+    discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(f"ws://127.0.0.1:{port}/gateway")
+    if which == "empty":
+        empty_bot()
+    else:
+        from bot.cli import main as mettle
+
+        mettle()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,268 @@
+"""A small stand-in for Discord on 127.0.0.1, and a real bot process connected to it."""
+
+import asyncio
+import json
+import os
+import sys
+import time
+from collections import defaultdict
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
+
+from aiohttp import web
+
+from tests.process import payloads
+from tests.process.payloads import EPHEMERAL, FIRST_CHANNEL, REFEREE
+
+ROOT = Path(__file__).resolve().parents[2]
+TOKEN = "a.stand-in.token"
+PATIENCE = 60  # seconds; a bound on every wait, not a measure of speed
+
+
+def respond(data, status=200):
+    # discord.py reads JSON only from exactly this content type, and heeds a 429 only with Via.
+    headers = {"Content-Type": "application/json", "Via": "stand-in"}
+    return web.Response(body=json.dumps(data).encode(), status=status, headers=headers)
+
+
+async def until(condition):
+    async with asyncio.timeout(PATIENCE):
+        while not condition():
+            await asyncio.sleep(0.005)
+
+
+class Exchange:
+    """One interaction, and all that the bot has sent for it. Await it for the first answer."""
+
+    def __init__(self, payload):
+        self.payload = payload
+        self.channel = int(payload["channel"]["id"])
+        self.sent_at = time.perf_counter()
+        self.acknowledged = self.deferred = False
+        self.placeholder = None  # the flags of a "thinking" message that waits to be filled in
+        self.messages = []
+        self.latency = None
+        self._answered = asyncio.Event()
+
+    def receive(self, message):
+        self.messages.append(message)
+        if self.latency is None:
+            self.latency = time.perf_counter() - self.sent_at
+            self._answered.set()
+
+    def __await__(self):
+        yield from asyncio.wait_for(self._answered.wait(), PATIENCE).__await__()
+        return self
+
+    def text(self, *, public=False):
+        shown = [m for m in self.messages if not (public and m["flags"] & EPHEMERAL)]
+        return json.dumps([message["embeds"] for message in shown], ensure_ascii=False)
+
+    @property
+    def refused(self):
+        return "didn't work" in self.text()
+
+
+class StandIn:
+    def __init__(self, channels):
+        self.channels = channels
+        self.exchanges = {}
+        self.posts = defaultdict(list)  # messages sent to a channel outside any interaction
+        self.edits = {}  # by message id
+        self.uploads = {}
+        self.commands = []
+        self.faults = []  # (method, part of the path, status, code), each used once
+        self.socket = None
+        self.sessions = self.requests = 0
+        self._sequence = 0
+
+    async def slash(self, name, /, channel=FIRST_CHANNEL, user=REFEREE, focused=None, **options):
+        data = payloads.command(name, options, focused)
+        return await self.send(payloads.interaction(4 if focused else 2, data, channel, user))
+
+    async def ask(self, name, /, **options):
+        return await (await self.slash(name, **options))
+
+    async def press(self, message, label, user=REFEREE, values=None):
+        """Press the button whose label starts so or, given values, choose from the menu."""
+        item = next(
+            item
+            for row in message["components"]
+            for item in row["components"]
+            if ("options" in item if values else item.get("label", "").startswith(label))
+        )
+        data = {"custom_id": item["custom_id"], "component_type": item["type"], "values": values}
+        payload = payloads.interaction(3, data, int(message["channel_id"]), user)
+        return await self.send(payload | {"message": message})
+
+    async def submit(self, asked, text, user=REFEREE):
+        field = {"type": 18, "component": {"type": 4, "custom_id": "text", "value": text}}
+        data = {"custom_id": asked.form, "components": [field]}
+        source = {key: asked.payload[key] for key in ["message"] if key in asked.payload}
+        return await self.send(payloads.interaction(5, data, asked.channel, user) | source)
+
+    def upload(self, data):
+        id = str(payloads.snowflake())
+        self.uploads[id] = data
+        url = f"http://127.0.0.1:{self.port}/files/{id}"
+        return {"id": id, "filename": "upload", "size": len(data), "url": url, "proxy_url": url}
+
+    async def send(self, payload):
+        exchange = self.exchanges.setdefault(payload["id"], Exchange(payload))
+        await self.dispatch("INTERACTION_CREATE", payload)
+        return exchange
+
+    async def dispatch(self, event, data):
+        self._sequence += 1
+        await self.socket.send_json({"op": 0, "t": event, "s": self._sequence, "d": data})
+
+    async def quiet(self, seconds=0.05):
+        """Wait until the bot has sent nothing for a moment."""
+        async with asyncio.timeout(PATIENCE):
+            seen = None
+            while seen != (seen := self.requests):
+                await asyncio.sleep(seconds)
+
+    async def gateway(self, request):
+        socket = web.WebSocketResponse(max_msg_size=0)
+        await socket.prepare(request)
+        await socket.send_json({"op": 10, "d": {"heartbeat_interval": 41_250}})
+        async for frame in socket:
+            op = frame.json()["op"] if frame.type is web.WSMsgType.TEXT else None
+            if op == 1:
+                await socket.send_json({"op": 11})
+            elif op in (2, 6):
+                self.socket = socket
+                await (self.identify() if op == 2 else self.dispatch("RESUMED", {}))
+                self.sessions += 1
+        return socket
+
+    async def identify(self):
+        ready = {
+            "user": payloads.user(payloads.APPLICATION),
+            "guilds": [{"id": str(payloads.GUILD), "unavailable": True}],
+            "session_id": "session",
+            "resume_gateway_url": f"ws://127.0.0.1:{self.port}/gateway",
+            "application": {"id": str(payloads.APPLICATION), "flags": 0},
+        }
+        await self.dispatch("READY", ready)
+        await self.dispatch("GUILD_CREATE", payloads.guild(self.channels) | {"unavailable": False})
+
+    async def file(self, request):
+        return web.Response(body=self.uploads[request.match_info["id"]])
+
+    async def api(self, request):
+        self.requests += 1
+        if request.content_type.startswith("multipart"):
+            body = json.loads((await request.post())["payload_json"])
+        else:
+            body = await request.json() if request.can_read_body else {}
+        for fault in self.faults:
+            method, part, status, code = fault
+            if method == request.method and part in request.path:
+                self.faults.remove(fault)
+                return respond({"code": code, "message": "fault", "retry_after": 0.1}, status)
+        match request.method, request.path.split("/")[2:]:
+            case "POST", ["interactions", id, _, "callback"]:
+                return self.callback(self.exchanges[id], body)
+            case "DELETE", ["webhooks", *_]:
+                return web.Response(status=204)
+            case _, ["webhooks", _, token, *original]:
+                return self.follow_up(self.exchanges[token], body, bool(original))
+            case "POST", ["channels", id, "messages"]:
+                self.posts[int(id)].append(message := payloads.message(id, body))
+                return respond(message)
+            case "PATCH", ["channels", id, "messages", message_id]:
+                self.edits[message_id] = payloads.message(id, body) | {"id": message_id}
+                return respond(self.edits[message_id])
+            case "GET", ["users", "@me"]:
+                known = request.headers["Authorization"] == f"Bot {TOKEN}"
+                return respond(payloads.user(payloads.APPLICATION), 200 if known else 401)
+            case "GET", ["oauth2", *_]:
+                return respond(payloads.application())
+            case method, ["applications", id, "commands"]:
+                if method == "PUT":
+                    self.commands = [each | {"id": "1", "application_id": id} for each in body]
+                return respond(self.commands)
+        raise web.HTTPNotFound
+
+    def callback(self, exchange, body):
+        if exchange.acknowledged:
+            return respond({"code": 40060, "message": "Already acknowledged"}, 400)
+        if time.perf_counter() - exchange.sent_at > 3:
+            return respond({"code": 10062, "message": "Unknown interaction"}, 404)
+        kind, data = body["type"], body.get("data") or {}
+        exchange.acknowledged, exchange.deferred = True, kind in (5, 6)
+        answer = {"interaction": {"id": exchange.payload["id"], "type": exchange.payload["type"]}}
+        if kind == 5:
+            exchange.placeholder = data.get("flags", 0)
+        elif kind != 6:
+            message = payloads.message(exchange.channel, data)
+            exchange.form = data.get("custom_id")
+            if kind == 7:
+                message["flags"] = exchange.payload["message"]["flags"]
+            exchange.receive(message)
+            if kind in (4, 7):
+                answer["interaction"]["response_message_id"] = message["id"]
+                answer["resource"] = {"type": kind, "message": message}
+        return respond(answer)
+
+    def follow_up(self, exchange, body, edits_original):
+        if not exchange.acknowledged:
+            return respond({"code": 10015, "message": "Unknown webhook"}, 404)
+        message = payloads.message(exchange.channel, body)
+        # As on Discord, whatever fills a placeholder is as visible as the placeholder was.
+        if exchange.placeholder is not None:
+            message["flags"], exchange.placeholder = exchange.placeholder, None
+        elif edits_original:
+            message["flags"] = exchange.payload["message"]["flags"]
+        exchange.receive(message)
+        return respond(message)
+
+    async def launch(self, folder, which="mettle", **settings):
+        """Start a bot in a folder, which holds its database and its output."""
+        environment = os.environ | {
+            "PYTHONPATH": str(ROOT),
+            "DISCORD_TOKEN": TOKEN,
+            "METTLE_DATABASE": str(folder / "mettle.db"),
+            "METTLE_LOG_LEVEL": "INFO",
+        }
+        with (folder / "output.txt").open("a") as output:
+            return await asyncio.create_subprocess_exec(
+                *(sys.executable, "-m", "tests.process.launch", str(self.port), which),
+                cwd=folder,
+                env=environment | settings,
+                stdout=output,
+                stderr=output,
+            )
+
+    @asynccontextmanager
+    async def bot(self, folder, which="mettle", **settings):
+        """Run a bot until the block ends, starting the block once it is connected."""
+        sessions = self.sessions
+        process = await self.launch(folder, which, **settings)
+        try:
+            await until(lambda: self.sessions > sessions or process.returncode is not None)
+            assert process.returncode is None, (folder / "output.txt").read_text()
+            yield process
+        finally:
+            with suppress(ProcessLookupError):
+                process.kill()
+            await process.wait()
+
+
+@asynccontextmanager
+async def stand_in(channels=20):
+    discord = StandIn(channels)
+    app = web.Application(client_max_size=30 * 2**20)
+    app.router.add_get("/gateway", discord.gateway)
+    app.router.add_get("/files/{id}", discord.file)
+    app.router.add_route("*", "/api/{path:.*}", discord.api)
+    runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
+    await runner.setup()
+    await web.TCPSite(runner, "127.0.0.1", 0).start()
+    discord.port = runner.addresses[0][1]
+    try:
+        yield discord
+    finally:
+        await runner.cleanup()
