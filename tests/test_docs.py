@@ -1,0 +1,82 @@
+"""The manual says what the bot does."""
+
+import doctest
+import re
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from discord import app_commands
+
+from bot.client import Mettle
+from bot.cogs import COGS
+from bot.store.database import MEMORY, Database
+from bot.views.help import NOTATION
+from rules import bestiary, limits
+from rules.dice import AmbiguousRollError, roll
+from rules.odds import distribution
+from tests.scripted import seeded
+
+DOCS = Path(__file__).resolve().parents[1] / "docs"
+
+
+def section(page, heading):
+    return (DOCS / page).read_text("utf-8").partition(f"## {heading}\n")[2].partition("\n## ")[0]
+
+
+def quoted_by_row(text):
+    rows = [re.findall(r"`([^`]+)`", line) for line in text.splitlines() if line.startswith("|")]
+    assert any(rows)
+    return [row for row in rows if row]
+
+
+async def test_the_command_reference_matches_the_bot():
+    with closing(Database(MEMORY)) as database:
+        bot = Mettle(database)
+        commands = [command for cog in COGS for command in cog(bot).walk_app_commands()]
+    signatures = {
+        " ".join(
+            [f"/{command.qualified_name}"]
+            + [each.name if each.required else f"[{each.name}]" for each in command.parameters]
+        )
+        for command in commands
+        if isinstance(command, app_commands.Command)
+    }
+    rows = quoted_by_row((DOCS / "commands.md").read_text("utf-8"))
+    assert {row[0] for row in rows if row[0].startswith("/")} == signatures
+
+
+def test_the_limits_are_the_codes():
+    documented = section("commands.md", "Limits")
+    for phrase in [
+        f"{limits.ROLL_LENGTH} characters; {limits.DICE:,} dice",
+        f"{limits.SIDES:,} sides; {limits.RESULTS} results; nesting {limits.NESTING} deep",
+        f"{limits.COMBATANTS} creatures and units; {limits.ENCOUNTER_SIDES} sides",
+        f"names of {limits.NAME_LENGTH} characters; {limits.EFFECTS} effects",
+        f"{limits.UNDO_STEPS} undo steps; stats up to {limits.STAT:,}",
+        f"{limits.SAVED_ROLLS} saved rolls; {limits.BESTIARY_ENTRIES:,} bestiary entries",
+    ]:
+        assert phrase in documented
+
+
+def test_every_example_rolls_within_its_odds():
+    for row in [*quoted_by_row(section("dice.md", "Notation")), *NOTATION.values()]:
+        for example in row:
+            assert roll(example, seeded())[0].total in distribution(example.partition(";")[0])
+
+
+def test_every_question_offers_what_is_listed():
+    for typed, *readings in quoted_by_row(section("dice.md", "When Mettle asks")):
+        with pytest.raises(AmbiguousRollError) as question:
+            roll(typed, seeded())
+        assert [reading.text for reading in question.value.readings] == readings
+
+
+def test_the_stat_blocks_import():
+    blocks = section("bestiary.md", "Stat blocks").split("```")[1].removeprefix("text")
+    assert [entry.hp for entry in bestiary.read(blocks).entries] == ["14", "4", "6-9"]
+
+
+def test_the_python_examples_run():
+    results = doctest.testfile(str(DOCS / "architecture.md"), False, encoding="utf-8")
+    assert (results.attempted, results.failed) == (5, 0)
