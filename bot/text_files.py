@@ -21,7 +21,7 @@ def decode(data: bytes) -> str:
     text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup
     if data.startswith(_NOT_TEXT) or text is None or "\0" in text:
         raise RuleError(
-            "That is a workbook, a picture or some other file that is not text. "
+            "That is a workbook, a picture or some other file that I can't read as text. "
             "In your spreadsheet, save as CSV, and import that."
         )
     return text

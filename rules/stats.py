@@ -10,7 +10,7 @@ from rules.errors import RuleError
 from rules.names import fold, tidy
 
 _RANGE = re.compile(r"(\d{1,9}) ?(?:-|to) ?(\d{1,9})")
-_WHOLE = re.compile(r"(\d{1,9})(?:[.,]0)?")
+_WHOLE = re.compile(r"(\d{1,9}|\d{1,3}(?:,\d{3}){1,2})(?:[.,]00?)?")
 _SIGNED = re.compile(r"[-+] ?\d{1,9}")
 
 
@@ -31,7 +31,7 @@ def _within(value: int, least: int, what: str) -> int:
 def clean_hp(text: str, least: int = 1) -> str:
     """Return hit points in their usual spelling: "7", "6-9" or dice."""
     if whole := _WHOLE.fullmatch(fold(text)):
-        return str(_within(int(whole[1]), least, "Hit points"))
+        return str(_within(int(whole[1].replace(",", "")), least, "Hit points"))
     if span := _RANGE.fullmatch(fold(text)):
         low, high = (_within(int(end), 1, "Hit points") for end in span.groups())
         if low > high:

@@ -43,10 +43,10 @@ def guarded(
 
 
 def matching(typed: str, names: Iterable[str]) -> list[str]:
-    """Return the names that contain the text, those that begin with it first."""
+    """Return the names that contain the text: an exact one, then those that begin with it."""
     wanted = fold(typed)
     found = [name for name in names if wanted in fold(name)]
-    return sorted(found, key=lambda name: not fold(name).startswith(wanted))
+    return sorted(found, key=lambda name: (fold(name) != wanted, not fold(name).startswith(wanted)))
 
 
 def _visible(interaction: Interaction) -> list[Creature]:

@@ -22,7 +22,8 @@ from rules.names import fold
 
 
 async def dice_odds(interaction: Interaction, request: DiceOdds, show: Show) -> None:
-    dice, target, versus = request
+    dice, target = await written_out(interaction, request.dice), request.target
+    versus = await written_out(interaction, request.versus) if request.versus else None
     for text in filter(None, (dice, versus)):
         try:
             parse(text)
@@ -36,7 +37,7 @@ async def dice_odds(interaction: Interaction, request: DiceOdds, show: Show) -> 
             ids = [press("odds", show, await hold(interaction, each)) for each in settled]
             await send(interaction, question(error.readings, ids), private=True)
             return
-    await _answer(interaction, request, show)
+    await _answer(interaction, DiceOdds(dice, target, versus), show)
 
 
 async def _answer(interaction: Interaction, request: Request, show: Show) -> None:
@@ -83,8 +84,7 @@ class Odds(Cog):
         dice = await written_out(interaction, dice)
         morale = None if is_notation(dice) else find_rating(dice) or _side_odds(interaction, dice)
         if morale is None:
-            against = await written_out(interaction, versus) if versus else None
-            await dice_odds(interaction, DiceOdds(dice, target, against), show)
+            await dice_odds(interaction, DiceOdds(dice, target, versus), show)
         elif target is not None or versus:
             raise RuleError("target and versus are for dice. Leave them out for morale odds.")
         else:

@@ -13,7 +13,7 @@ from bot.flow.presses import chosen, on_press, still_chosen, typed
 from bot.store.encounters import Fight
 from bot.views.panel import panel_reply, prey_reply, which_reply
 from bot.views.reply import Color, Reply, press, reply
-from bot.views.verbs import VERBS, Member
+from bot.views.verbs import FOR_COMMANDERS, OF_STEP, VERBS, Member, concerned
 from rules import RuleError
 from rules.encounter import actions, charges, rights
 from rules.encounter.state import Unit
@@ -42,7 +42,7 @@ def _suited(
 ) -> list[Member]:
     """Return those among `ids`, or among everyone, that the presser can do this to now."""
     state, user = fight.state, interaction.user.id
-    theirs = [each for each in state.units if key == "run" and each.commander == user]
+    theirs = [each for each in state.units if key in FOR_COMMANDERS and each.commander == user]
     if not theirs:
         rights.require_referee(state, user)
     members: Sequence[Member] = state.members if user in state.referees else theirs
@@ -59,7 +59,7 @@ async def _act(
         action = make_action(tuple(each.id for each in members), interaction.user.id)
         await perform(interaction, action, fight=fight, redraw=redraw)
     elif len(members) > 1:
-        await send(interaction, which_reply(fight.id, key, members, 0), private=True)
+        await send(interaction, which_reply(fight.id, key, "", members, 0), private=True)
     else:
         await send(interaction, _prey_menu(interaction, fight, members[0].id, 0), private=True)
 
@@ -106,26 +106,43 @@ async def amount_given(interaction: Interaction, id: str, key: str, page: str) -
     await perform(interaction, action, fight=fight, redraw=_panel_as_it_is(page, selected))
 
 
+async def _in_scope(interaction: Interaction, fight: Fight, key: str, scope: str) -> list[Member]:
+    ids = [scope] if scope else None
+    if scope.startswith(OF_STEP):
+        encounters = interaction.client.store.encounters
+        step = await encounters.find_step(fight, scope.removeprefix(OF_STEP))
+        names = concerned(step.events)[key]
+        ids = [each.id for each in fight.state.members if each.name in names]
+    return _suited(interaction, fight, key, ids)
+
+
 @on_press("verb")
-async def verb_pressed(interaction: Interaction, id: str, key: str, member: str) -> None:
+async def verb_pressed(interaction: Interaction, id: str, key: str, scope: str) -> None:
     fight = fight_of(interaction, id)
-    members = _suited(interaction, fight, key, [member] if member else None)
-    if member:
+    members = await _in_scope(interaction, fight, key, scope)
+    if scope == members[0].id:
         await _act(interaction, fight, key, members, None)
     else:
-        await send(interaction, which_reply(id, key, members, 0), private=True)
+        await send(interaction, which_reply(id, key, scope, members, 0), private=True)
 
 
 @on_press("which")
-async def turn_which_page(interaction: Interaction, id: str, key: str, page: str) -> None:
-    members = _suited(interaction, fight_of(interaction, id), key, None)
-    await update(interaction, which_reply(id, key, members, int(page)))
+async def turn_which_page(
+    interaction: Interaction, id: str, key: str, scope: str, page: str
+) -> None:
+    members = await _in_scope(interaction, fight_of(interaction, id), key, scope)
+    await update(interaction, which_reply(id, key, scope, members, int(page)))
 
 
 @on_press("chosen")
-async def which_chosen(interaction: Interaction, id: str, key: str, everyone: str = "") -> None:
+async def which_chosen(
+    interaction: Interaction, id: str, key: str, scope: str, everyone: str
+) -> None:
     fight = fight_of(interaction, id)
-    members = _suited(interaction, fight, key, None if everyone else chosen(interaction))
+    if everyone:
+        members = await _in_scope(interaction, fight, key, scope)
+    else:
+        members = _suited(interaction, fight, key, chosen(interaction))
     await _act(interaction, fight, key, members, _done)
 
 

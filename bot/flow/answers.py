@@ -64,9 +64,12 @@ async def _take_placeholder(interaction: Interaction) -> bool:
 async def send(interaction: Interaction, message: Reply, *, private: bool = False) -> int | None:
     """Send a new message. Returns its id, or None if it could not be delivered."""
     try:
-        return await _respond(interaction, message, private=private)
+        # After a private first response has failed, a public one would show the command's options.
+        if private or interaction.response.is_done() or not interaction.extras.get("secret"):
+            return await _respond(interaction, message, private=private)
     except DISCORD_FAILURES as error:
         log.warning("Discord refused a reply: %s", error)
+        interaction.extras["secret"] = private or interaction.extras.get("secret")
     if private or not interaction.channel_id:
         return None
     try:

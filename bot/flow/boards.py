@@ -6,15 +6,14 @@ from contextlib import suppress
 from datetime import timedelta
 
 import discord
-from msgspec.structs import replace
 
 from bot.flow import wire
 from bot.flow.answers import DISCORD_FAILURES, send
 from bot.flow.context import Interaction
 from bot.store.database import StorageError
 from bot.store.encounters import Fight
-from bot.views.board import board_reply
-from bot.views.reply import Button, Card, Reply, fit
+from bot.views.board import NOTICE_ROOM, board_reply
+from bot.views.reply import Reply, fit
 
 log = logging.getLogger(__name__)
 
@@ -23,32 +22,24 @@ _EDITABLE_FOR = timedelta(minutes=55)
 _EDIT_SECONDS = 10
 
 
-def _drawn(fight: Fight, notice: Card | None) -> Reply:
-    return board_reply(fight.id, fight.state, fight.last_step, notice)
-
-
 class Boards:
     def __init__(self) -> None:
         # The encounters whose boards are being edited, and whether each needs editing again.
         self._outdated: dict[str, bool] = {}
 
     async def post(
-        self,
-        interaction: Interaction,
-        fight: Fight,
-        notice: Card | None = None,
-        pings: tuple[int, ...] = (),
-        extra: tuple[Button, ...] = (),
+        self, interaction: Interaction, fight: Fight, notice: Reply | None = None
     ) -> None:
         """Post a fresh board, under a notice if there is one."""
-        state, board = fight.state, _drawn(fight, notice)
-        board = fit(replace(board, buttons=board.buttons + extra, pings=pings))
-        if not (message := await send(interaction, board)):
+        state, notice = fight.state, notice and fit(notice, NOTICE_ROOM)
+        message = await send(interaction, board_reply(fight.id, state, fight.last_step, notice))
+        if not message:
             return
         # The table has its answer. Failing to store where it is costs only a repost some day.
         with suppress(StorageError):
-            shown = board.cards[0] if notice else None
-            await interaction.client.store.encounters.set_board(fight, message, shown)
+            # An edit leaves the message's pings and files as they are.
+            kept = notice and Reply(notice.cards, notice.buttons)
+            await interaction.client.store.encounters.set_board(fight, message, kept)
         if fight.state is not state:
             await self.refresh(interaction, fight)
 
@@ -75,8 +66,7 @@ async def _edit(interaction: Interaction, fight: Fight) -> bool:
     if interaction.created_at - discord.utils.snowflake_time(fight.board) > _EDITABLE_FOR:
         return False
     channel = interaction.client.get_partial_messageable(fight.channel)
-    arguments = wire.message(_drawn(fight, fight.notice))
-    arguments.pop("files", None)  # the notice's own file stays attached
+    arguments = wire.message(board_reply(fight.id, fight.state, fight.last_step, fight.notice))
     try:
         async with asyncio.timeout(_EDIT_SECONDS):
             await channel.get_partial_message(fight.board).edit(**arguments)

@@ -21,11 +21,9 @@ def place_of(interaction: Interaction) -> Place:
         if isinstance(interaction.channel, discord.Thread)
         else channel
     )
-    # Where only the user has installed Mettle, it will never hear that the server is gone.
-    guest = interaction.is_user_integration() and not interaction.is_guild_integration()
-    return Place(
-        interaction.application_id, None if guest else interaction.guild_id, channel, parent
-    )
+    # Commands also work in servers that Mettle is no member of, and never hears the end of.
+    member = interaction.client.get_guild(interaction.guild_id or 0) is not None
+    return Place(interaction.application_id if member else 0, interaction.guild_id, channel, parent)
 
 
 def key_of(interaction: Interaction) -> str:

@@ -13,7 +13,7 @@ from bot.store.history import Step
 from bot.views import board, story, verbs
 from bot.views.reply import Button, Card, Reply, press
 from rules.encounter import Event, actions, rights
-from rules.encounter.secrecy import has_working
+from rules.encounter.secrecy import for_table, has_working
 
 # Their options are secret, and anyone can inspect those of a command that is answered publicly.
 _SECRET = (actions.Add, actions.Edit, actions.AddUnit, actions.EditUnit)
@@ -31,26 +31,30 @@ async def perform(
     """Take and announce a step. `redraw` replaces the private message that was pressed."""
     fight = fight or fight_of(interaction)
     step = await interaction.client.store.encounters.apply(
-        fight, action, rng_of(interaction), key_of(interaction), private=show != "everyone"
+        fight, action, rng_of(interaction), key_of(interaction), sealed=show != "everyone"
     )
     if redraw:
         await update(interaction, redraw(fight))
     public = step.seen_by(referee=False)
-    if show != "everyone" and not _has_secrets(step):
-        await present(interaction, _told(fight, step.events), show)
-    else:
+    if show == "everyone":
         secret_options = isinstance(action, _SECRET) and not interaction.message
         await _tell_actor(interaction, fight, step, always=secret_options)
         if isinstance(action, _MOVES_ON):
-            notice = board.with_reminders(_card(interaction, public), fight.state)
-            pings = board.must_act(fight.state, action.by)
-            await interaction.client.boards.post(
-                interaction, fight, notice, pings, _working(fight, step)
+            card = board.with_reminders(_card(interaction, public), fight.state)
+            notice = Reply(
+                (card,), _working(fight, step), pings=board.must_act(fight.state, action.by)
             )
+            await interaction.client.boards.post(interaction, fight, notice)
             return
-        if public and show == "everyone":
-            told = _told(fight, public, _card(interaction, public))
-            await send(interaction, replace(told, buttons=told.buttons + _working(fight, step)))
+        if public:
+            buttons = _follow_ups(fight, step, public) + _working(fight, step)
+            await send(interaction, Reply((_card(interaction, public),), buttons))
+    else:
+        # What is sealed can be revealed later, so it must hold nothing about the hidden.
+        if _has_secrets(step):
+            await _tell_actor(interaction, fight, step, always=True)
+        if shown := for_table(step.events, private_rolls=False):
+            await present(interaction, Reply((story.card(shown),)), show)
     await interaction.client.boards.refresh(interaction, fight, repost=bool(public))
 
 
@@ -68,9 +72,8 @@ def _card(interaction: Interaction, events: Sequence[Event]) -> Card:
     return replace(card, author=interaction.user.display_name) if interaction.message else card
 
 
-def _told(fight: Fight, events: Sequence[Event], card: Card | None = None) -> Reply:
-    buttons = verbs.follow_ups(fight.id, fight.state.members, events)
-    return Reply((card or story.card(events),), tuple(buttons))
+def _follow_ups(fight: Fight, step: Step, events: Sequence[Event]) -> tuple[Button, ...]:
+    return tuple(verbs.follow_ups(fight.id, step.key, fight.state.members, events))
 
 
 def _working(fight: Fight, step: Step) -> tuple[Button, ...]:
@@ -81,7 +84,9 @@ async def _tell_actor(interaction: Interaction, fight: Fight, step: Step, *, alw
     """Answer privately first, if the command was secret or there is more for a referee to know."""
     referee = step.user in fight.state.referees
     if always or (referee and (_has_secrets(step) or _hides_dice(step))):
-        await send(interaction, _told(fight, step.seen_by(referee=referee)), private=True)
+        events = step.seen_by(referee=referee)
+        told = Reply((story.card(events),), _follow_ups(fight, step, events))
+        await send(interaction, told, private=True)
 
 
 @on_press("working")
@@ -101,6 +106,6 @@ async def undo(interaction: Interaction, fight: Fight, count: int, key: str | No
     public = [step.seen_by(referee=False) for step in steps]
     if any(public):
         notice = replace(story.undo_card(public), author=user.display_name)
-        await interaction.client.boards.post(interaction, fight, notice)
+        await interaction.client.boards.post(interaction, fight, Reply((notice,)))
     else:
         await interaction.client.boards.refresh(interaction, fight, repost=False)

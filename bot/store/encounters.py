@@ -20,10 +20,10 @@ from bot.store import history
 from bot.store.database import Database
 from bot.store.history import Step
 from bot.store.places import Place
-from bot.views.reply import Card
+from bot.views.reply import Reply
 from rules import RuleError, limits
 from rules.dice import Rng
-from rules.encounter import Encounter, actions, rights, settings, step
+from rules.encounter import Encounter, actions, rights, secrecy, settings, step
 
 log = logging.getLogger(__name__)
 
@@ -41,13 +41,13 @@ class Fight:
     steps: int
     last_step: str  # its key
     board: int | None = None  # the newest board's message
-    notice: Card | None = None  # what that message says above the board
+    notice: Reply | None = None  # what that message says above the board
 
 
 def _load(db: sqlite3.Connection, row: Any) -> Fight:
     id, channel, state, board, notice = row
-    card = msgspec.json.decode(notice, type=Card | None) if notice else None
-    return Fight(id, channel, history.decode_state(state), *history.last(db, id), board, card)
+    above = msgspec.json.decode(notice, type=Reply | None) if notice else None
+    return Fight(id, channel, history.decode_state(state), *history.last(db, id), board, above)
 
 
 class Encounters:
@@ -123,16 +123,16 @@ class Encounters:
         return fight
 
     async def apply(
-        self, fight: Fight, action: actions.Action, rng: Rng, key: str, *, private: bool = False
+        self, fight: Fight, action: actions.Action, rng: Rng, key: str, *, sealed: bool = False
     ) -> Step:
-        """Take one step and commit it."""
+        """Take one step and commit it. A sealed step is logged for referees alone."""
         async with self._changing(fight):
             state, events = step(fight.state, action, rng)
-            taken, number = (
-                Step(key, action.by, private or state.private_rolls, events),
-                fight.steps + 1,
+            taken, number = Step(key, action.by, state.private_rolls, events), fight.steps + 1
+            logged = taken._replace(events=secrecy.seal(events)) if sealed else taken
+            await self._database.run(
+                lambda db: history.advance(db, fight.id, number, logged, state)
             )
-            await self._database.run(lambda db: history.advance(db, fight.id, number, taken, state))
             fight.state, fight.steps, fight.last_step = state, number, key
         return taken
 
@@ -148,7 +148,7 @@ class Encounters:
             rights.require_undo(fight.state, user, [(each.user, each.events) for each in steps])
             if len(steps) < count:
                 raise RuleError(f"Only {len(steps)} can be taken back, so nothing was changed.")
-            state = history.rewind(db, fight.id, fight.steps - count + 1)
+            state = history.rewind(db, fight.id, count, fight.state.referees)
             return steps, state, history.last(db, fight.id)
 
         async with self._changing(fight):
@@ -200,7 +200,7 @@ class Encounters:
             return found[0]
         raise RuleError("That step was undone.")
 
-    async def set_board(self, fight: Fight, message: int, notice: Card | None) -> None:
+    async def set_board(self, fight: Fight, message: int, notice: Reply | None) -> None:
         if message > (fight.board or 0):
             fight.board, fight.notice = message, notice
             sql = "UPDATE encounters SET board = ?, notice = ? WHERE id = ?"
@@ -227,7 +227,7 @@ class Encounters:
             except msgspec.DecodeError:
                 log.error("Encounter %s is unreadable, and may still name a forgotten user", id)
             if (fight := self.get(channel)) and fight.id == id:
-                fight.state = settings.forget(fight.state, user)
+                fight.state, fight.notice = settings.forget(fight.state, user), None
 
 
 def _set_aside_unreadable(db: sqlite3.Connection, channel: int) -> None:

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 import msgspec
+from msgspec.structs import replace
 
 from rules import limits
 from rules.encounter import Encounter, Event, secrecy, settings
@@ -18,6 +19,10 @@ decode_state = msgspec.json.Decoder(Encounter).decode
 _decode_events = msgspec.json.Decoder(list[Event]).decode
 
 _STEPS = "SELECT key, user, private, events FROM steps WHERE encounter = ?"
+_SAVE = "UPDATE encounters SET state = ? WHERE id = ?"
+_FROM_NTH_NEWEST = """encounter = ?1 AND number {} (
+    SELECT number FROM undo WHERE encounter = ?1 ORDER BY number DESC LIMIT 1 OFFSET ?2
+)"""
 
 
 class Step(NamedTuple):
@@ -66,12 +71,15 @@ def advance(
     db: sqlite3.Connection, encounter: str, number: int, step: Step, state: Encounter
 ) -> None:
     """Record a step, keeping the state before it for undo."""
-    db.execute(
-        "INSERT INTO undo SELECT id, ?, state FROM encounters WHERE id = ?", (number, encounter)
-    )
-    oldest = number - limits.UNDO_STEPS
-    db.execute("DELETE FROM undo WHERE encounter = ? AND number <= ?", (encounter, oldest))
-    db.execute("UPDATE encounters SET state = ? WHERE id = ?", (encode(state), encounter))
+    # Who referees is no part of the fight: undo must never hand it back, or take it away.
+    if not isinstance(step.events[0], RefereeChanged):
+        keep = "INSERT INTO undo SELECT id, ?, state FROM encounters WHERE id = ?"
+        db.execute(keep, (number, encounter))
+        db.execute(
+            f"DELETE FROM undo WHERE {_FROM_NTH_NEWEST.format('<=')}",
+            (encounter, limits.UNDO_STEPS),
+        )
+    db.execute(_SAVE, (encode(state), encounter))
     append(db, encounter, number, step, state.people)
 
 
@@ -83,14 +91,17 @@ def undoable(db: sqlite3.Connection, encounter: str, most: int) -> list[Step]:
     )
 
 
-def rewind(db: sqlite3.Connection, encounter: str, number: int) -> Encounter:
-    """Take back the step of that number and all after it. Returns the state before it."""
-    at = (encounter, number)
-    (raw,) = db.execute("SELECT state FROM undo WHERE encounter = ? AND number = ?", at).fetchone()
-    db.execute("UPDATE encounters SET state = ? WHERE id = ?", (raw, encounter))
-    db.execute("DELETE FROM undo WHERE encounter = ? AND number >= ?", at)
-    db.execute("DELETE FROM steps WHERE encounter = ? AND number >= ?", at)
-    return decode_state(raw)
+def rewind(
+    db: sqlite3.Connection, encounter: str, count: int, referees: tuple[int, ...]
+) -> Encounter:
+    """Take back the newest `count` steps that can be, and return the state before them."""
+    sql = f"DELETE FROM undo WHERE {_FROM_NTH_NEWEST.format('>=')} RETURNING number, state"
+    undone = db.execute(sql, (encounter, count - 1)).fetchall()
+    numbers = [(encounter, number) for number, _ in undone]
+    db.executemany("DELETE FROM steps WHERE encounter = ? AND number = ?", numbers)
+    state = replace(decode_state(min(undone)[1]), referees=referees)
+    db.execute(_SAVE, (encode(state), encounter))
+    return state
 
 
 def forget(db: sqlite3.Connection, encounter: str, user: int) -> None:
@@ -109,5 +120,6 @@ def forget(db: sqlite3.Connection, encounter: str, user: int) -> None:
             for each in _decode_events(raw)
         ]
         db.execute("UPDATE steps SET events = ? WHERE rowid = ?", (encode(events), rowid))
+    db.execute("UPDATE encounters SET notice = NULL WHERE id = ?", (encounter,))  # it has a name
     db.execute("UPDATE steps SET user = 0 WHERE encounter = ? AND user = ?", (encounter, user))
     db.execute("DELETE FROM participants WHERE encounter = ? AND user = ?", (encounter, user))

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 
 class Place(NamedTuple):
-    application: int  # so that a second bot on a copy of the file purges nothing of the first's
+    # The bot that is a member of the server, or 0. Only that bot can tell that the server is gone.
+    application: int
     guild: int | None
     channel: int
     parent: int  # a thread's channel, or else the channel itself

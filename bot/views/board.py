@@ -6,14 +6,15 @@ from collections.abc import Callable, Iterable, Sequence
 from msgspec.structs import replace
 
 from bot.views import verbs
-from bot.views.reply import Button, Card, Color, Reply, press
+from bot.views.reply import MESSAGE_ROOM, Button, Card, Color, Reply, press
 from bot.views.story import STATUSES, sentence
 from bot.views.text import counted, escape, names, shorten
 from rules.encounter import Encounter, settings, turns
 from rules.encounter.state import AT_BAY, HESITANT, Creature, Effect, Status, Unit
 from rules.siege import Goal, chance
 
-_ROOM = 3400  # leaves the rest of a message for the notice above it
+_ROOM = 3400
+NOTICE_ROOM = MESSAGE_ROOM - _ROOM - 200  # what the largest board, with its title, leaves
 _MOST_LISTED = 30
 _ORDER_ROOM = 500
 _REMINDER_ROOM = 300
@@ -150,7 +151,7 @@ def board_card(state: Encounter) -> Card:
     return Card(title, body, Color.QUIET, footer=sentence(settings.summary(state)))
 
 
-def board_reply(fight: str, state: Encounter, last_step: str, notice: Card | None = None) -> Reply:
+def board_reply(fight: str, state: Encounter, last_step: str, notice: Reply | None = None) -> Reply:
     following = turns.who_is_next(state.creatures) if state.initiative else []
     label = f"Next: {_slot_name(following)}" if following else f"End turn {state.turn}"
     moment = turns.moment(state)
@@ -161,9 +162,12 @@ def board_reply(fight: str, state: Encounter, last_step: str, notice: Card | Non
     ]
     if any(each.on_sortie for each in state.units):
         buttons.append(Button("End sortie", press("next", fight, moment, "sortie")))
-    buttons += verbs.offer(fight, ["target", "run"], state.units)
-    board = board_card(state)
-    return Reply((notice, board) if notice else (board,), tuple(buttons))
+    for key in ("target", *verbs.FOR_COMMANDERS):
+        buttons += verbs.offer(fight, key, state.units)
+    board = Reply((board_card(state),), tuple(buttons))
+    if notice is None:
+        return board
+    return replace(notice, cards=notice.cards + board.cards, buttons=board.buttons + notice.buttons)
 
 
 def with_reminders(notice: Card, state: Encounter) -> Card:

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from bot.views.reply import Button, Card, Color, Reply, press
 from bot.views.text import counted, percent, signed
 from rules.morale import Conditions, Cornering, Judgement, Rating, Reaction
@@ -60,6 +62,7 @@ REACTIONS: dict[Reaction | None, Wording] = {
 }
 _SEVERITY = list(Reaction)
 _MOST_WITH_DICE = 8
+_LATER = "on its next action"
 
 
 class Tested(NamedTuple):
@@ -68,6 +71,7 @@ class Tested(NamedTuple):
     who: str
     reaction: Reaction
     judgement: Judgement | None
+    on_next_action: bool = False
 
 
 def _bonuses(judgement: Judgement) -> str:
@@ -90,7 +94,10 @@ def _card(reaction: Reaction | None, who: str, lines: Iterable[str]) -> Card:
 def test_card(test: Tested) -> Card:
     judgement = test.judgement
     lines = [f"{judgement.rating} · {judgement.procedure}", working(judgement)] if judgement else []
-    return _card(test.reaction, test.who, lines)
+    card = _card(test.reaction, test.who, lines)
+    return (
+        replace(card, body=card.body.replace("this turn", _LATER)) if test.on_next_action else card
+    )
 
 
 def cornered_card(who: str, reaction: Reaction | None, cornering: Cornering | None) -> Card:
@@ -109,6 +116,7 @@ def test_lines(tests: Sequence[Tested]) -> list[str]:
         judgements = [test.judgement for test in own if test.judgement and test.judgement.faces]
         rolls = ", then ".join([_roll(each, len(tests) <= _MOST_WITH_DICE) for each in judgements])
         verdict = _verdict(worst.judgement) if worst.judgement else ""
+        verdict += f" · {_LATER}" if worst.on_next_action else ""
         rows.setdefault((worst.reaction, verdict), []).append(f"{who} ({rolls})" if rolls else who)
     ordered = sorted(rows.items(), key=lambda row: -_SEVERITY.index(row[0][0]))
     return [

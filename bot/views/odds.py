@@ -40,6 +40,21 @@ def _label(roll: Odds) -> str:
     )
 
 
+def _contest(roll: Odds, versus: Odds) -> tuple[str, list[str]]:
+    """Return a title and lines that compare two rolls: by passing if both can, or else by total."""
+    lines = [f"Against {_name(versus)}, mean {number(versus.totals.mean)}"]
+    lines += [f"*{words}*" for words in describe(versus.statement)]
+    if versus.passes is not None:
+        lines.append(f"That passes: {_chance(versus.passes)}")
+        if roll.passes is not None:
+            theirs = f"{_name(versus)} {percent(versus.passes)}"
+            return f"{_name(roll)} passes {percent(roll.passes)}, and {theirs}", lines
+    wins, losses = roll.totals.beats(versus.totals), versus.totals.beats(roll.totals)
+    ties = roll.totals.ties(versus.totals)
+    lines.append(f"Beats it {_chance(wins)}, ties {_chance(ties)}, loses {_chance(losses)}")
+    return f"{_name(roll)} beats {_name(versus)}: {percent(wins)}", lines
+
+
 def dice_odds(roll: Odds, target: int | None, versus: Odds | None) -> Reply:
     totals, mean = roll.totals, roll.totals.mean
     whole = mean.denominator == 1 or mean.denominator > _LONGEST_FRACTION or totals.is_cut
@@ -56,22 +71,21 @@ def dice_odds(roll: Odds, target: int | None, versus: Odds | None) -> Reply:
         lines.append(f"Passes: {_chance(roll.passes)}")
         title = f"{_name(roll)} passes {percent(roll.passes)}"
     if target is not None:
-        at_least = totals.chance(lambda total: total >= target)
+        # By what is left over, so that a cut tail is not taken for impossible.
+        at_least = 1 - totals.chance(lambda total: total < target)
+        exactly = totals.get(target, Fraction(0))
+        if totals.is_cut and target > max(totals):
+            exactly = at_least
         lines += [
             f"At least {target}: {_chance(at_least)}",
-            f"Exactly {target}: {_chance(totals.get(target, Fraction(0)))}",
+            f"Exactly {target}: {_chance(exactly)}",
             f"At most {target}: {_chance(totals.chance(lambda total: total <= target))}",
         ]
         title = f"{_name(roll)} reaches {target}: {percent(at_least)}"
     rolls = [roll]
     if versus:
-        wins, losses = totals.beats(versus.totals), versus.totals.beats(totals)
-        lines += [
-            f"Against {_name(versus)}, mean {number(versus.totals.mean)}",
-            f"Beats it {_chance(wins)}, ties {_chance(totals.ties(versus.totals))}, "
-            f"loses {_chance(losses)}",
-        ]
-        title = f"{_name(roll)} beats {_name(versus)}: {percent(wins)}"
+        title, contest = _contest(roll, versus)
+        lines += contest
         rolls.append(versus)
     cut = any(each.totals.is_cut for each in rolls)
     footer = "Exact, but for an endless tail that is cut at under one in a billion" if cut else ""

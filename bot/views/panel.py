@@ -58,14 +58,14 @@ def panel_reply(fight: str, state: Encounter, page: int, selected: Collection[st
     return Reply((card,), (*buttons, *turners, refresh), menu if members else None)
 
 
-def which_reply(fight: str, key: str, members: Sequence[Member], page: int) -> Reply:
+def which_reply(fight: str, key: str, scope: str, members: Sequence[Member], page: int) -> Reply:
     """Ask which of several a verb is for."""
-    shown, turners, where = paged(members, page, lambda to: press("which", fight, key, to))
+    shown, turners, where = paged(members, page, lambda to: press("which", fight, key, scope, to))
     several = key != "target"
-    menu = Menu(press("chosen", fight, key), "Choose…", _choices(shown), several)
-    everyone = [Button(f"All {len(members)}", press("chosen", fight, key) + ":all")] * several
+    menu = Menu(press("chosen", fight, key, scope, ""), "Choose…", _choices(shown), several)
+    everyone = Button(f"All {len(members)}", press("chosen", fight, key, scope, "all"))
     card = Card(f"{VERBS[key].label}: which?", color=Color.QUIET, footer=where)
-    return Reply((card,), (*everyone, *turners), menu)
+    return Reply((card,), (everyone, *turners) if several else turners, menu)
 
 
 def prey_reply(fight: str, hunter: Unit, edible: Sequence[Unit], page: int) -> Reply:

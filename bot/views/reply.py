@@ -112,25 +112,18 @@ def paged(
     return items[page * PAGE : (page + 1) * PAGE], tuple(buttons), where
 
 
-def fit(message: Reply) -> Reply:
-    """Return a reply that Discord accepts. Whatever has to be cut is attached in full.
-
-    Later cards are given room first, since the board follows its notice.
-    """
-    room = MESSAGE_ROOM - sum(
-        min(len(card.title), TITLE_ROOM) + len(card.author) + len(card.footer)
-        for card in message.cards
-    )
-    cards: list[Card] = []
-    files = message.files
-    for card in reversed(message.cards):
+def fit(message: Reply, room: int = MESSAGE_ROOM) -> Reply:
+    """Return a reply that Discord accepts. Whatever has to be cut is attached in full."""
+    cards, files = [], message.files
+    for card in message.cards:
+        if len(card.title) > TITLE_ROOM:
+            card = replace(card, title=shorten(card.title, TITLE_ROOM))
+        room -= len(card.title) + len(card.author) + len(card.footer)
         if len(card.body) > min(room, BODY_ROOM):
             files += (File("in-full.txt", unescape(f"{card.title}\n{card.body}\n").encode()),)
             card = replace(card, body=_cut(card.body, min(room, BODY_ROOM)))
-        if len(card.title) > TITLE_ROOM:
-            card = replace(card, title=shorten(card.title, TITLE_ROOM))
         room -= len(card.body)
-        cards.insert(0, card)
+        cards.append(card)
     return replace(message, cards=tuple(cards), files=files, pings=message.pings[:MOST_PINGS])
 
 

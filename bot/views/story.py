@@ -148,7 +148,7 @@ def _merged(run: Sequence[Event]) -> Iterator[str]:
 
 def _tested(event: ev.MoraleTested) -> morale.Tested:
     who = names(event.names) if len(event.names) > 1 else escape(event.names[0])
-    return morale.Tested(who, event.reaction, event.judgement)
+    return morale.Tested(who, event.reaction, event.judgement, event.on_next_action)
 
 
 def lines(events: Sequence[Event]) -> list[str]:

@@ -61,7 +61,7 @@ def signed(value: int) -> str:
 
 
 def number(value: int | Fraction) -> str:
-    return str(value) if value.denominator == 1 else f"{float(value):.2f}".rstrip("0").rstrip(".")
+    return str(value) if value.denominator == 1 else f"{float(value):z.2f}".rstrip("0").rstrip(".")
 
 
 def percent(chance: Fraction) -> str:

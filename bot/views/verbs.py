@@ -1,6 +1,7 @@
 """What a tap can do to a creature or a unit. The panel, the board and replies all offer these."""
 
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from bot.views.reply import Button, press
@@ -77,45 +78,55 @@ VERBS = {
     ),
     "target": Verb("Target", _unit(lambda each: each.charge)),
     "run": Verb(
-        "Let it run", _unit(lambda each: each.charge), lambda ids, by: actions.LetRun(ids, by=by)
+        "Let it run",
+        _unit(lambda each: each.charge and not each.charge.let_run),
+        lambda ids, by: actions.LetRun(ids, by=by),
+    ),
+    "rein": Verb(
+        "Rein it in",
+        _unit(lambda each: each.charge and each.charge.let_run),
+        lambda ids, by: actions.LetRun(ids, runs=False, by=by),
     ),
 }
+FOR_COMMANDERS = ("run", "rein")
+
+# A button's scope is one member's id, this mark and a step's key for those whom that step
+# concerned, or nothing for everyone.
+OF_STEP = "@"
 
 
-def offer(fight: str, keys: Sequence[str], members: Sequence[Member]) -> list[Button]:
-    """Return a button for each verb that suits. If it suits several, the button asks which."""
-    buttons = []
-    for key in keys:
-        verb = VERBS[key]
-        if suited := [each for each in members if verb.suits(each)]:
-            only = suited[0] if len(suited) == 1 else None
-            running = (
-                key == "run" and isinstance(only, Unit) and only.charge and only.charge.let_run
-            )
-            label = "Rein it in" if running else verb.label
-            buttons.append(Button(label, press("verb", fight, key, only.id if only else "")))
-    return buttons
+def offer(fight: str, key: str, members: Iterable[Member], scope: str = "") -> list[Button]:
+    """Return the verb's button, if it suits anyone. If it suits several, it will ask which."""
+    suited = [each.id for each in members if VERBS[key].suits(each)]
+    scope = suited[0] if len(suited) == 1 else scope
+    return [Button(VERBS[key].label, press("verb", fight, key, scope))] if suited else []
 
 
-def follow_ups(fight: str, members: Sequence[Member], events: Sequence[ev.Event]) -> list[Button]:
-    """Return the buttons for what is likely to be wanted after these events."""
-    concerned: dict[str, set[str]] = {}
+def concerned(events: Sequence[ev.Event]) -> dict[str, set[str]]:
+    """Return the verbs that are likely to be wanted after these events, and for whom."""
+    names: defaultdict[str, set[str]] = defaultdict(set)
     for event in events:
         match event:
             case ev.MoraleTested():
-                concerned.setdefault("corner", set()).update(event.names)
+                names["corner"].update(event.names)
             case ev.StatusSet():
-                concerned.setdefault("corner", set()).add(event.name)
+                names["corner"].add(event.name)
             case ev.Cornered():
                 for key in ("open",) if event.reaction else ("yield", "stand"):
-                    concerned.setdefault(key, set()).add(event.name)
+                    names[key].add(event.name)
             case ev.Targeted():
                 for key in ("target", "run"):
-                    concerned.setdefault(key, set()).add(event.name)
+                    names[key].add(event.name)
             case ev.Noted() if event.what.endswith(NOT_STARVED) and event.name:
-                concerned.setdefault("starve", set()).add(event.name)
+                names["starve"].add(event.name)
+    return names
+
+
+def follow_ups(
+    fight: str, step: str, members: Sequence[Member], events: Sequence[ev.Event]
+) -> list[Button]:
     return [
         button
-        for key, named in concerned.items()
-        for button in offer(fight, [key], [each for each in members if each.name in named])
+        for key, names in concerned(events).items()
+        for button in offer(fight, key, (m for m in members if m.name in names), OF_STEP + step)
     ]

@@ -145,7 +145,8 @@ class Reading:
         return make_entry(stats)
 
     def _rating(self, line: int, key: str, text: str) -> str:
-        if not (number := _NUMBER.fullmatch(fold(text))):
+        # In "7 (9 with a leader)", the first is the usual one.
+        if not (number := _NUMBER.fullmatch(fold(text).partition(" (")[0])):
             return text
         if key == "ml":
             return f"ML {number[1]}{number[2]}"
@@ -162,10 +163,15 @@ def _hit_points(hp: str | None, hit_dice: str | None) -> str | None:
         return printed[1] if printed else hp
     if not hit_dice or re.match(r"\d*d\d", fold(hit_dice)):
         return hit_dice
-    if not (found := _HIT_DICE.fullmatch(fold(hit_dice))):
+    if points := re.fullmatch(r"([-\d ]+)hp", fold(hit_dice)):
+        return points[1]
+    found = _HIT_DICE.fullmatch(fold(hit_dice))
+    dice = int(found[1]) if found and found[1].isdecimal() else 0
+    bonus = int(((found and found[2]) or "0").replace(" ", ""))
+    # "1-1" is a die less one, but "5-12" is a range of hit dice.
+    if not found or -bonus > (3 if dice == 1 else dice):
         raise RuleError(f"I can't read “{hit_dice}” as hit dice. These work: 2, 3+1 or 2d10.")
-    dice = f"{found[1]}d8" if found[1].isdecimal() else "1d4"
-    return found[3] or dice + (found[2] or "").replace(" ", "")
+    return found[3] or (f"{dice}d8" if dice else "1d4") + (f"{bonus:+}" if bonus else "")
 
 
 def _armor(text: str) -> int:

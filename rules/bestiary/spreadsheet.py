@@ -13,6 +13,8 @@ from rules.names import fold, tidy
 HEADER = ("Name", "HP", "Morale", "Armor", "Initiative", "Side")
 
 _SEPARATORS = ",;\t|"
+_EMPTY_ROW = re.compile(r"\s*|\s*```\w*|(?:\s*:?---[-:]*+)++\s*")
+_SUMS = ("total", "totals", "grand total")
 _END = "\x03"
 _HEADER_WITHIN = 50  # rows with something in them
 # A spreadsheet would run a cell that starts with one of these. An apostrophe makes it text.
@@ -41,7 +43,7 @@ def _unguard(cell: str) -> str:
 
 
 def _key(heading: str) -> str:
-    return re.sub(r" ?\(.*\)$|[.:]", "", fold(heading).replace("_", " "))
+    return re.sub(r" ?\((?!ac\)|armou?r class).*\)$|[.:]", "", fold(heading).replace("_", " "))
 
 
 def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
@@ -51,7 +53,8 @@ def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
     line = 1
     try:
         for row in reader:
-            if "".join(row).strip():
+            # Dashes and backticks are the rules and fences of a table in Markdown.
+            if not _EMPTY_ROW.fullmatch("".join(row)):
                 yield line, row
             line = reader.line_num + 1
     except csv.Error:
@@ -61,7 +64,8 @@ def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
 def _known_columns(row: list[str]) -> int:
     """Return how many fields a row names, if it could be the header."""
     fields = {FIELDS.get(_key(cell)) for cell in row} - {None}
-    return len(fields) if "name" in fields else 0
+    # "Monster, Rust: AC 2" is a stat block.
+    return 0 if len(fields) == 1 and ("name" not in fields or ":" in "".join(row)) else len(fields)
 
 
 def read_table(text: str, game: str | None) -> Reading | None:
@@ -79,10 +83,13 @@ def read_table(text: str, game: str | None) -> Reading | None:
 
     keys = [_key(cell) for cell in header]
     columns = {index: key for index, key in enumerate(keys) if key in FIELDS}
+    if "name" not in map(FIELDS.get, keys):
+        raise RuleError(f"The header on line {-minus_line} needs a Name column.")
     reading = Reading(game)
     reading.ignored = {
         f"column {tidy(c)}": None for c in header if _key(c) and _key(c) not in FIELDS
     }
+    exported = tuple(header) == HEADER
     # A quote that is never closed swallows all that follows it, and so this last row too.
     for line, row in _rows(f"{text}\n{_END}", separator):
         if line <= -minus_line or row in (header, [_END]):
@@ -92,6 +99,11 @@ def read_table(text: str, game: str | None) -> Reading | None:
             reading.refuse(line, "A quote is left open.")
         elif "".join(row[len(header) :]).strip():
             reading.refuse(line, "It has more cells than the header. Quote a name with a comma.")
+        elif (
+            any(FIELDS[key] == "name" and fold(cell) in _SUMS for key, cell in cells)
+            and not exported
+        ):
+            reading.ignored[f"the totals on line {line}"] = None
         elif any(cell for _, cell in cells):
             reading.add(line, [(key, _unguard(cell)) for key, cell in cells])
     return reading

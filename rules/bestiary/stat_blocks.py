@@ -9,31 +9,32 @@ ST: 6-9                       AR: -1
 """
 
 import re
+from dataclasses import dataclass, field
 
-from rules import limits
 from rules.bestiary.entries import FIELDS, Reading
 from rules.errors import RuleError
 from rules.morale import EXAMPLES
 from rules.names import fold, tidy
 
-_DICE_OR_NUMBER = r"(?:\d*d\d+|\d+)(?: ?(?:[-–−+]|to) ?(?:\d*d\d+|\d+))*"
+_TERM = r"(?:\d*d\d+|\d{1,3}(?:,\d{3})+|\d+)"
+_SUM = rf"{_TERM}(?: ?(?:[-–−+]|to) ?{_TERM})*"
 _VALUES = {
-    "hp": _DICE_OR_NUMBER,
-    "hit dice": rf"(?:1/2|½|{_DICE_OR_NUMBER})\**(?: ?\(\d+ ?hp\))?",
-    "morale": r"(?:[25]e|ml) ?[-+−]?\d+|[-+−]?\d+|[a-z]+(?: ?\(\d+\)| \d+)?",
+    "hp": _SUM,
+    "hit dice": rf"(?:1/2|½|{_SUM})\**(?: ?\(\d+ ?hp\)| ?hp(?! ?:? ?\d))?",
+    "morale": r"(?:[25]e|ml) ?[-+−]?\d+|[-+−]?\d+|[a-z]+(?: ?\([-\d]+\)| \d+)?",
     "armor": r"[-–−]? ?\d+|none",
-    "initiative": rf"[-+−]?{_DICE_OR_NUMBER}",
+    "initiative": rf"[-+−]?{_SUM}",
 }
-_VALUE = {
-    field: re.compile(rf"(?:{value})(?![\w/]|\.\d)", re.I) for field, value in _VALUES.items()
-}
-_KEYS = "|".join(key for key, field in FIELDS.items() if field in _VALUES)
+_VALUE = {name: re.compile(rf"(?:{value})(?![\w/]|\.\d)", re.I) for name, value in _VALUES.items()}
+_KEYS = "|".join(key for key, name in FIELDS.items() if name in _VALUES)
 # Stats that Mettle has no use for still show where a name ends.
 _STAT = re.compile(
-    rf"(?<![\w'’])(?P<key>{_KEYS}|ac|dx|iq|en|mv|armou?r class)"
-    r"(?: ?(?P<colon>[:=]) ?|(?: |(?<=\w)(?=[-\d]))(?=[-–−+]?[\d½]|(?-i:[A-Z][a-z]+)))",
+    rf"(?<![\w'’])(?P<key>armou?r class|{_KEYS}|ac|dx|iq|en|mv)"
+    r"(?: ?(?P<colon>[:=]) ?| ?(?=[-–−+]?[\d½])|(?<![tp]) (?=[a-z]+ ?\(\d)"
+    r"|(?:(?<=morale)|(?<=behavior)|(?<=behaviour)) (?=(?-i:[A-Z])))",
     re.I,
 )
+_NUMBER_FIRST = re.compile(r"(?<=[,:;] )(\d+) ?(hp|hd)(?=[,;]|$)", re.I)
 _PAIR = re.compile(r":\s*\S")
 _NAMED = re.compile(r"name ?: ?", re.I)
 _RATED_NAME = re.compile(r"(.+?) ?\(((?:[^()]|\(\d+\))+)\)")
@@ -41,79 +42,102 @@ _RATING_STARTS = tuple(fold(example).partition(" ")[0] for example in EXAMPLES)
 _LONGEST_LINE = 2000
 
 
+@dataclass
+class _Block:
+    line: int
+    name: str
+    # Straight after free text, what looks like a name may be the rest of that text.
+    doubtful: bool = False
+    values: list[tuple[str, str]] = field(default_factory=list)
+
+    @property
+    def fields(self) -> set[str]:
+        return {FIELDS[key] for key, _ in self.values}
+
+
 def read_blocks(text: str, game: str | None) -> Reading:
     reading = Reading(game)
-    start, name = 0, ""  # of the creature being read
-    values: list[tuple[str, str]] = []
-    after_gap = True
+    creatures: list[_Block] = []
+    for block in _blocks(text, reading):
+        continues = block.doubtful and not block.fields & creatures[-1].fields
+        if continues or not block.values:
+            reading.ignored |= {f"line {block.line}": None} if block.name else {}
+        if continues:
+            creatures[-1].values += block.values
+        else:
+            creatures.append(block)
+    for block in creatures:
+        if block.values:
+            reading.ignored.pop(f"line {block.line}", None)
+            reading.add(block.line, [*_name_values(block.name), *block.values])
+    return reading
 
-    def finish() -> None:
-        if values:
-            reading.add(start, [*_name_values(name), *values])
-        elif name:
-            reading.ignored[f"line {start}"] = None
 
+def _blocks(text: str, reading: Reading) -> list[_Block]:
+    """Start a block at each line that opens with a name, and give it the stats that follow."""
+    blocks = [_Block(1, "")]
+    after_gap, after_free_text = True, False
     for number, typed in enumerate(text.splitlines(), 1):
         if not typed or typed.isspace():
-            after_gap = True
+            after_gap, after_free_text = True, False
             continue
         line = tidy(typed[:_LONGEST_LINE].replace("**", "")).lstrip("#*•- ")
-        heading, rest = _split(line, after_gap=after_gap)
-        if heading:
-            finish()
-            start, name, values = number, heading, []
+        name, rest = _split(_NUMBER_FIRST.sub(r"\2 \1", line), after_gap=after_gap)
+        if name:
+            blocks.append(_Block(number, name, doubtful=after_free_text and not rest))
         try:
-            found = _stats(rest, need_colon=not heading and not _STAT.match(rest))
+            values, left = _stats(rest, need_colon=not name and not _STAT.match(rest))
         except RuleError as error:
             reading.refuse(number, str(error))
         else:
-            start = start or number
-            values += found
+            blocks[-1].values += values
+            after_free_text = bool(_PAIR.search(left))
         after_gap = False
-    finish()
-    return reading
+    return blocks
 
 
 def _split(line: str, *, after_gap: bool) -> tuple[str, str]:
     """Return the name that a line opens with, if it does, and the rest of the line."""
     named = _NAMED.match(line)
     begin = named.end() if named else 0
-    stat = next((each for each in _STAT.finditer(line, begin) if _is_stat(each)), None)
-    end = stat.start() if stat else len(line)
-    heading = line[begin:end].rstrip(" :,;-–—(")
-    # "Habitat: Caves" is a pair that we don't use, and a wrapped sentence is no name.
-    prose = heading[:1].islower() or heading.endswith(".") or len(heading) > 2 * limits.NAME_LENGTH
-    one_liner = stat is not None and not stat["colon"] and not heading.endswith(".")
-    if _PAIR.search(heading) or (prose and not (after_gap or named or one_liner)):
+    stats = list(_STAT.finditer(line, begin))
+    end = stats[0].start() if stats else len(line)
+    name = line[begin:end].rstrip(" :,;-–—(")
+    one_liner = len(stats) > 1 and not all(stat["colon"] for stat in stats)
+    if _PAIR.search(name):
+        # "Wolf: AL N, AC 7, HD 2" names a creature, and "Habitat: Caves" does not.
+        return (name.partition(":")[0], line[end:]) if one_liner else ("", line)
+    if not (named or one_liner) and _is_prose(name, plainly=after_gap or bool(stats)):
         return "", line
-    return heading, line[end:]
+    return name, line[end:]
 
 
-def _is_stat(found: re.Match[str]) -> bool:
-    """Tell "ST 14" and "Morale Cowardly" from the "St" of "St George"."""
-    word_follows = found.string[found.end() : found.end() + 1].isalpha()
-    return bool(found["colon"]) or not word_follows or FIELDS.get(fold(found["key"])) == "morale"
+def _is_prose(text: str, *, plainly: bool) -> bool:
+    """Tell a description from a name. Where a name is expected, only plain prose counts."""
+    if text.endswith(".") or sum(word.islower() for word in text.split()) > 2:
+        return True
+    return not plainly and (text[:1].islower() or any(map(str.isdigit, text)))
 
 
-def _stats(text: str, *, need_colon: bool) -> list[tuple[str, str]]:
+def _stats(text: str, *, need_colon: bool) -> tuple[list[tuple[str, str]], str]:
+    """Return the keys and values in some text, and what is left after the last."""
     values = []
     done = 0
     for found in _STAT.finditer(text):
         key = fold(found["key"])
-        wanted = key in FIELDS and _is_stat(found) and (found["colon"] or not need_colon)
-        if not wanted or found.start() < done:
+        if key not in FIELDS or (need_colon and not found["colon"]) or found.start() < done:
             continue
         if value := _VALUE[FIELDS[key]].match(text, found.end()):
             values.append((key, value[0]))
             done = value.end()
         elif not re.match(r"[-–—](?: |$)|$", text[found.end() :]):
             raise RuleError(f"I can't read what follows “{found[0].strip()}”.")
-    return values
+    return values, text[done:]
 
 
-def _name_values(heading: str) -> list[tuple[str, str]]:
+def _name_values(name: str) -> list[tuple[str, str]]:
     """Return the name, and the rating if it is in brackets after it."""
-    rated = _RATED_NAME.fullmatch(heading)
+    rated = _RATED_NAME.fullmatch(name)
     if rated and fold(rated[2]).startswith(_RATING_STARTS):
         return [("name", rated[1]), ("morale", rated[2])]
-    return [("name", heading)]
+    return [("name", name)]

@@ -46,6 +46,7 @@ _MODIFIER = pattern(
     rf"|(?P<compared>{_COMPARED})(?:(?P<sign>{COMPARISON}) *(?=-?\d))?)"
     r"(?P<number>(?(sign)-?)\d+)?"
 )
+_COMPARISON = pattern(COMPARISON)
 _FACTOR = pattern(rf"x(?:\d*(?:\.\d|{DIE})|\()")
 
 
@@ -70,12 +71,12 @@ def just_misses(sign: str, number: int, low: int, high: int) -> bool:
     return (sign, number) in ((">", high), ("<", low))
 
 
-def read_cuts(scanner: Scanner) -> tuple[Cut, ...]:
+def read_cuts(scanner: Scanner, size: int) -> tuple[Cut, ...]:
     """Read the keeps and drops after a group."""
     cuts = []
     while (found := scanner.peek(_MODIFIER)) and found["plain"] in _CUTS:
         scanner.at = found.end()
-        cuts.append(_cut(scanner, found))
+        cuts.append(_cut(scanner, found, size))
     return tuple(cuts)
 
 
@@ -85,8 +86,7 @@ def read_modifiers(scanner: Scanner, pool: Pool) -> None:
         scanner.at = found.end()
         name = found["plain"] or found["compared"].strip()
         if name in _CUTS:
-            _check_drop(scanner, found, pool)
-            pool.cuts += (_cut(scanner, found),)
+            pool.cuts += (_cut(scanner, found, pool.count if isinstance(pool.count, int) else 0),)
         elif found["plain"]:
             _clamp(scanner, found, pool)
         elif name in _BURSTS:
@@ -113,15 +113,15 @@ def _set(scanner: Scanner, found: re.Match[str], pool: Pool, field: str, value: 
     setattr(pool, field, value)
 
 
-def _cut(scanner: Scanner, found: re.Match[str]) -> Cut:
-    return Cut(*_CUTS[found["plain"]], scanner.integer(found["number"] or "1"))
-
-
-def _check_drop(scanner: Scanner, found: re.Match[str], pool: Pool) -> None:
-    fewer = isinstance(pool.count, int) and int(found["number"] or 1) < pool.count
-    if found["plain"] == "d" and not fewer:
+def _cut(scanner: Scanner, found: re.Match[str], size: int) -> Cut:
+    name, count = found["plain"], scanner.integer(found["number"] or "1")
+    if name == "d" and count >= size:
         problem = "To add more dice, put + before them. To drop the lowest, write dl."
         raise scanner.error(problem, "1d6+1d8", found.start())
+    if found[0].strip() in ("k", "d") and scanner.peek(_COMPARISON):
+        problem = "Keep and drop take a number of dice, not a comparison."
+        raise scanner.error(problem, "4d6k3 or 4d6cs>3", found.start())
+    return Cut(*_CUTS[name], count)
 
 
 def _clamp(scanner: Scanner, found: re.Match[str], pool: Pool) -> None:
@@ -137,9 +137,10 @@ def _faces(scanner: Scanner, found: re.Match[str], low: int, high: int) -> range
     sign = comparison(found["sign"] or _IMPLIED_SIGNS.get(name, "="))
     if just_misses(sign, number, low, high):
         beyond = number + 1 if sign == ">" else number - 1
+        strict = "" if name in _BURSTS else f"{name}{sign}={beyond}"
         meanings = {
             f"{name}{sign}={number}": f"include {number}",
-            f"{name}{sign}={beyond}": f"leave out {number}, so that no face matches",
+            strict: f"leave out {number}, so that no face matches",
         }
         raise scanner.ask(*found.span(), meanings)
     return faces_where(sign, number)
@@ -157,6 +158,9 @@ def _explode(scanner: Scanner, found: re.Match[str], pool: Pool) -> Explode:
     if not found["sign"] and (meanings := _explode_meanings(name, found["number"], number, top)):
         raise scanner.ask(*found.span(), meanings)
     faces = _faces(scanner, found, pool.faces[0], top) if found["number"] else range(top, top + 1)
+    if faces.start > top or faces.stop <= pool.faces[0]:
+        problem = "No face would explode. To compare the total, use brackets."
+        raise scanner.error(problem, "(1d6!)>=8", found.start())
     if _BURSTS[name] is not Burst.ONCE:
         _refuse_endless(scanner, found, pool, faces)
     return Explode(faces, _BURSTS[name])

@@ -42,6 +42,7 @@ _ROLL_UNDER = pattern(rf"\s*(\d+)\s*/\s*(?=(\d++)(?!\.\d|{DIE}|\s*(?:[*/]|{TIMES
 # Most rolls open with plain dice, and need none of the patterns above.
 _PLAIN_OPENING = pattern(r"\d*d\d")
 _ADVANTAGE = pattern(rf"\s*{ADVANTAGE}")
+_ADVANTAGE_IN_WORDS = pattern(rf"\s+{ADVANTAGE},")
 _OPERAND = pattern(
     rf"\s*(?P<whole>(?P<count>\d*){SIDES}|(?P<number>\d*\.\d+|\d+)"
     rf"|(?P<bracket>[({{])|(?P<function>{FUNCTION})|(?P<sign>[-+]))"
@@ -53,7 +54,7 @@ _COMPARISON = pattern(rf"\s*({COMPARISON})")
 _COMMA = pattern(r"\s*,")
 _CLOSERS = {"(": pattern(r"\s*\)"), "{": pattern(r"\s*}")}
 _STRAY_EXPLODE = pattern(r"\s+![!po]?(?:\s*(?:[<>=≤≥;+*/]|-\s*\d|\Z)|\d|k[hl]?\d)")
-_COMMENT = pattern(rf"\s*#(.*)|\s+!(.*?)(?=;\s*(?:\d+[x# ]\s*)?(?:\d*{DIE}|\d+/\d)|\Z)")
+_COMMENT = pattern(r"\s*#(.*)|\s+!([^;]*)")
 _LAST_WORDS = pattern(r"\s*(?:[;#!]|\Z)")
 _SEPARATOR = pattern(r"\s*(?:;[\s;]*|\Z)")
 
@@ -145,6 +146,8 @@ class _StatementParser:
             raise scanner.error(problem, "1d6! or 1d6 ! fire")
         if found := scanner.take(_COMMENT):
             start = found.start(1 if found[1] is not None else 2)
+            # After words, as in "Goblin #2", the mark is part of them.
+            start -= bool(self.comment and scanner.text[start : start + 1].isdigit())
             self.comment = tidy(f"{self.comment} {scanner.typed[start : found.end()]}")
 
     def advantage(self) -> bool:
@@ -237,7 +240,7 @@ class _StatementParser:
         items = self.items(found["bracket"])
         if len(items) == 1 and (die := scanner.take(_SIDES)):
             return self.pool(Pool(Group(items), die_faces(scanner, die), die[0]), found, opening)
-        end, cuts = scanner.at, read_cuts(scanner)
+        end, cuts = scanner.at, read_cuts(scanner, len(items))
         if cuts and len(items) == 1:
             problem = "Keep or drop straight after the dice, or after a list with commas."
             raise scanner.error(problem, "4d6kh3 or {1d8, 1d6}kh1", end)
@@ -251,8 +254,10 @@ class _StatementParser:
         end = scanner.at
         pool.text += scanner.text[dice_end:end].replace(" ", "")
         node = self.labels(pool)
-        certain = self.counted or self.brackets > 0
-        if (opening or self.counted) and read_count(scanner, pool, start, end, certain=certain):
+        may_count = opening or self.counted
+        if may_count and read_count(
+            scanner, pool, start, end, certain=self.counted, nested=self.brackets > 0
+        ):
             self.counted = True
             node = self.labels(node)
         if pool.failure is not None and pool.success is None:
@@ -262,7 +267,7 @@ class _StatementParser:
     def labels(self, node: Node) -> Node:
         scanner = self.scanner
         while not scanner.peek(_TERM_END):
-            if self.advantage():
+            if (self.brackets or not scanner.peek(_ADVANTAGE_IN_WORDS)) and self.advantage():
                 continue
             label = read_bracketed(scanner)
             if label is None:

@@ -28,10 +28,13 @@ def die_faces(scanner: Scanner, found: re.Match[str]) -> Sequence[int]:
     return range(1, sides + 1)
 
 
-def read_count(scanner: Scanner, pool: Pool, start: int, end: int, *, certain: bool) -> bool:
+def read_count(
+    scanner: Scanner, pool: Pool, start: int, end: int, *, certain: bool, nested: bool
+) -> bool:
     """Read a comparison as a count of successes, unless it is one of the total.
 
-    The pool's text runs from `start` to `end`. `certain` says that a total cannot be meant.
+    The pool's text runs from `start` to `end`. `certain` says that a count is meant, and
+    `nested` that the pool is in brackets, where nothing passes or fails.
     """
     found = scanner.peek(_TARGET)
     if not found or pool.cuts or pool.success is not None:
@@ -43,7 +46,7 @@ def read_count(scanner: Scanner, pool: Pool, start: int, end: int, *, certain: b
     dice, labels = scanner.typed[start:end], scanner.typed[end : found.start()]
     whole = f"({dice}){labels}{sign}{number}"
 
-    if not certain and pool.count in (0, 1):
+    if not certain and pool.count in (0, 1) and not nested:
         return False
     if just_misses(sign, number, low, high):
         meanings = {f"{dice}cs{sign}={number}{labels}": f"count the dice that show {number}"}
@@ -51,9 +54,13 @@ def read_count(scanner: Scanner, pool: Pool, start: int, end: int, *, certain: b
     if not certain:
         every_face = low in wanted and high in wanted
         no_face = wanted.start > high or wanted.stop <= low
+        few = not isinstance(pool.count, int) or 1 < pool.count < _FEWEST_COUNTED
+        if nested and (every_face or no_face or few):
+            problem = "To pass or fail, compare outside the brackets. To count, write cs."
+            raise scanner.error(problem, "(2d6)>=7 or (2d6cs>=5)", found.start())
         if every_face or no_face:
             return False
-        if not isinstance(pool.count, int) or pool.count < _FEWEST_COUNTED:
+        if few:
             counted = f"{dice}cs{sign}{number}{labels}"
             meanings = {whole: "compare the total", counted: "count successes, die by die"}
             raise scanner.ask(start, found.end(), meanings)

@@ -4,18 +4,16 @@ from collections.abc import Mapping
 
 from rules.dice.labels import ADVANTAGE
 from rules.dice.parser import parse
-from rules.dice.scanner import DIE, WORD_END, AmbiguousRollError, Scanner, pattern
+from rules.dice.scanner import WORD_END, AmbiguousRollError, NotationError, Scanner, pattern
+from rules.dice.tree import Constant, Pool
 from rules.errors import RuleError
 from rules.names import clean_name, fold
 
-_NOTATION = pattern(rf"{DIE}|{ADVANTAGE}\Z|(?:floor|ceil|round|abs|min|max)\Z")
+_NOTATION = pattern(rf"d[\d%f]|{ADVANTAGE}|(?:floor|ceil|round|abs|min|max|x)\Z")
 _PUNCTUATION = frozenset("+*/()[]{},;#!<>=≤≥×÷")
-# Where a term can start, or else text in which a name is only a word.
-_TERM_START = pattern(
-    rf"(?P<lead>(?:\A|;)\s*(?:\d+\s*[x#]\s*|\d+\s+|{ADVANTAGE}\s*)*|[-+*/({{,<>=≤≥]\s*)"
-    r"|\[[^\]]*\]|(?:#|\s!).*"
-)
+_REPEAT_MARK = pattern(r"(?:(?<=\d)x\s*)?")
 _NAME_END = pattern(rf"{WORD_END}|(?=-)")
+_ARITHMETIC_BEHIND = pattern(r".*[-+*/({,<>=≤≥]\s*\Z")
 _ARITHMETIC_AHEAD = pattern(r"\s*(?:[-+*/<>=≤≥]|x\s*\d)")
 _ADJUSTMENT_AHEAD = pattern(r"\s*[-+]")
 _STATEMENT_END = pattern(r"\s*(?:[;#]|\Z)")
@@ -42,41 +40,52 @@ def is_notation(text: str) -> bool:
 
 
 def expand(text: str, saved: Mapping[str, str]) -> str:
-    """Replace each saved name that stands where a term could. `saved` maps names to dice."""
-    plain = Scanner(text).text
+    """Write out the saved names in a roll. `saved` maps names to dice.
+
+    A name is looked for only where the parser is stuck, so one in a comment stays a word.
+    """
     dice = {fold(name): roll for name, roll in saved.items()}
     if whole := dice.get(fold(text)):
-        commented = parse(whole)[-1].comment
-        return whole if commented else f"{whole} # {text.strip()}"
-    longest = max(map(len, dice), default=0)
-    pieces, done = [], 0
-    for found in _TERM_START.finditer(plain):
-        start = found.end()
-        if found["lead"] is None or start < done:
-            continue
-        for end in range(min(len(text), start + longest), start, -1):
-            name = text[start:end]
-            if _NAME_END.match(plain, end) and name == name.strip() and fold(name) in dice:
-                term = _as_term(name, dice[fold(name)], found["lead"].strip(), plain[end:])
-                pieces += [text[done:start], term]
-                done = end
-                break
-    return "".join([*pieces, text[done:]])
+        return whole if parse(whole)[-1].comment else f"{whole} # {text.strip()}"
+    while True:
+        try:
+            parse(text)
+        except NotationError as error:
+            if longer := _expand_at(text, error.place, dice):
+                text = longer
+                continue
+        except AmbiguousRollError:
+            pass  # the answer to the question comes back through here
+        return text
+
+
+def _expand_at(text: str, place: int, dice: Mapping[str, str]) -> str | None:
+    scanner = Scanner(text)
+    scanner.at = place
+    scanner.take(_REPEAT_MARK)
+    start, plain = scanner.at, scanner.text
+    for end in range(min(len(text), start + max(map(len, dice), default=0)), start, -1):
+        name = text[start:end]
+        if _NAME_END.match(plain, end) and name == name.strip() and fold(name) in dice:
+            term = _as_term(name, dice[fold(name)], plain[:start], plain[end:])
+            return text[:start] + term + text[end:]
+    return None
 
 
 def _as_term(name: str, dice: str, before: str, after: str) -> str:
-    statements = parse(dice)
-    first = statements[0]
+    first, *others = statements = parse(dice)
     source = "; ".join(statement.source.strip() for statement in statements)
-    single = len(statements) == 1 and first.repeats == 1
-    opens_statement = before[-1:] not in set("-+*/({,<>=≤≥")
-    if before in ("", ";") and _STATEMENT_END.match(after):
+    if not before.rpartition(";")[2].strip() and _STATEMENT_END.match(after):
         return source
-    if single and opens_statement and not _ARITHMETIC_AHEAD.match(after):
-        return source
-    if single and not first.check:
-        return f"({source})"
-    adjustable = single and first.check and first.check.roll_under
-    if adjustable and opens_statement and _ADJUSTMENT_AHEAD.match(after):
-        return source
+    if not others and first.repeats == 1:
+        opens = not _ARITHMETIC_BEHIND.match(before)
+        if opens and not _ARITHMETIC_AHEAD.match(after):
+            return source
+        if not first.check:
+            # Brackets would make "pool>=8" a total, and "3/dx" a division.
+            node = first.expression
+            bare = isinstance(node, Constant) or (isinstance(node, Pool) and node.success is None)
+            return f"{source} " if bare else f"({source})"
+        if first.check.roll_under and opens and _ADJUSTMENT_AHEAD.match(after):
+            return source
     raise RuleError(f"“{name}” is {source}, which cannot be part of a larger roll. Roll it alone.")

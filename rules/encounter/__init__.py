@@ -6,9 +6,10 @@ from typing import Any
 from rules.dice import Rng
 from rules.encounter import actions, calls, effects, health, roster, settings, turns, units
 from rules.encounter.draft import Draft
-from rules.encounter.events import Event
+from rules.encounter.events import AimedAtHidden, Event
 from rules.encounter.settings import start
 from rules.encounter.state import Encounter
+from rules.errors import RuleError
 
 __all__ = ["Encounter", "Event", "actions", "start", "step"]
 
@@ -43,4 +44,6 @@ def step(state: Encounter, action: actions.Action, rng: Rng) -> tuple[Encounter,
     """Take an action with all that it sets off, or raise RuleError. `state` is never changed."""
     draft = Draft(state, action.by, rng)
     _HANDLERS[type(action)](draft, action)
+    if all(isinstance(event, AimedAtHidden) for event in draft.events):
+        raise RuleError("That changes nothing.")
     return draft.finish(), draft.events

@@ -152,6 +152,7 @@ class UnitMorale(Action, frozen=True):
 
 class LetRun(Action, frozen=True):
     targets: Targets
+    runs: bool = True
 
 
 class Hunger(Action, frozen=True):

@@ -6,10 +6,10 @@ from rules.encounter import roster, triggers
 from rules.encounter.actions import CallMorale, Corner, SetStatus
 from rules.encounter.draft import Draft
 from rules.encounter.events import Cornered, StatusSet
-from rules.encounter.state import AT_BAY, FALLEN, Creature, Status
+from rules.encounter.state import AT_BAY, FALLEN, IN_THE_FIGHT, Creature, Status
 from rules.errors import RuleError
 from rules.morale import Cornering
-from rules.names import listing
+from rules.names import fold, listing
 
 
 def _those_who(
@@ -53,8 +53,12 @@ def set_status(draft: Draft, action: SetStatus) -> None:
     draft.require_referee()
     named, status = draft.find(action.targets), action.status
     if isinstance(status, Status):
-        # A word to a whole side does not raise its dead.
-        living = [each for each in named if each.status is not Status.KILLED] or named
+        # A word to a whole side does not reach those who are out of the fight, nor a list its dead.
+        to_a_side = isinstance(action.targets, str) and fold(named[0].side).startswith(
+            fold(action.targets)
+        )
+        reached = IN_THE_FIGHT if to_a_side else set(Status) - {Status.KILLED}
+        living = [each for each in named if each.status in reached] or named
         targets = _those_who(living, lambda each: each.status is not status, f"Already {status}")
     elif status == "way open":
         targets = _those_who(named, lambda each: each.status in AT_BAY, "Not cornered")

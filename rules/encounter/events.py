@@ -69,6 +69,7 @@ class MoraleTested(BaseEvent, frozen=True):
     reaction: Reaction
     judgement: Judgement | None
     secret_cause: bool = False
+    on_next_action: bool = False  # it has acted already, so its hesitation waits
 
 
 class Cornered(BaseEvent, frozen=True):

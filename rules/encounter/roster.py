@@ -60,8 +60,8 @@ def _create(
     armor = clean_armor(stats.armor or 0)
     points = roll_hp(stats.hp, count, draft.rng) if stats.hp else None
     place = _place(draft, (side, kind, morale), stats.initiative)
-    acted = has_gone_by(draft.state, place)
-    first = Creature("", kind, kind, side, place, armor=armor, morale=morale, acted=acted)
+    missed = has_gone_by(draft.state, place)
+    first = Creature("", kind, kind, side, place, armor=armor, morale=morale, missed=missed)
     return [
         replace(first, id=f"{key}.{index}", hp=hp, max_hp=hp)
         for index, hp in enumerate(points or [None] * count)
@@ -127,7 +127,7 @@ def reveal(draft: Draft, creatures: list[Creature]) -> None:
 
 def _name_before(draft: Draft, creature: Creature) -> tuple[str, int | None]:
     """Return the name that the table knew a creature by before it hid."""
-    alone = draft.state.numbers.get(fold(f"{creature.kind} #"), 1) == 1
+    alone = draft.state.numbers.get(fold(f"{creature.kind} #"), 0) <= 1
     name = creature.kind if alone else f"{creature.kind} {creature.number}"
     if fold(name) in draft.taken_names():
         return _number(draft, creature.kind, 1, hidden=False)[0]
@@ -198,6 +198,7 @@ def _edit_description(
         draft.note(Topic.CHANGE, f"Joins {changes['side']}", creature)
     if initiative is not None:
         changes["place"] = Place(initiative, creature.place.arrival)
+        changes["missed"] = creature.missed and has_gone_by(draft.state, changes["place"])
         draft.note(Topic.CHANGE, f"Initiative {initiative}", creature)
     if stats.name is not None:
         changes |= _renamed(draft, creature, stats.name)

@@ -28,6 +28,11 @@ def has_working(event: Event) -> bool:
     return field is not None and getattr(event, field) is not None
 
 
+def seal(events: Iterable[Event]) -> list[Event]:
+    """Return the events as ones that only referees may know of."""
+    return [replace(event, secret=True) for event in events]
+
+
 def for_table(events: Iterable[Event], *, private_rolls: bool) -> list[Event]:
     """Return the events with everything that is for referees alone taken out."""
     return [_redact(event, private_rolls) for event in events if not event.secret]

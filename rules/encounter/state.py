@@ -85,7 +85,8 @@ class Creature(Value, frozen=True):
     player: UserId | None = None
     effects: Annotated[tuple[Effect, ...], Meta(max_length=limits.EFFECTS)] = ()
     damage_this_turn: Count = 0
-    acted: bool = False  # its slot has come, or gone by, this turn
+    acted: bool = False  # its slot has come this turn
+    missed: bool = False  # its slot went by this turn while it was not in play
     hesitates_next: bool = False  # its hesitation waits for its next action
     passes: Count = 0
     spent_triggers: tuple[Short, ...] = ()
@@ -112,6 +113,10 @@ class Creature(Value, frozen=True):
     @property
     def tests_morale(self) -> bool:
         return bool(self.morale) and self.status in STEADY and not self.hidden
+
+    @property
+    def had_its_chance(self) -> bool:
+        return self.acted or self.missed
 
     @property
     def acts(self) -> bool:

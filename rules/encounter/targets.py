@@ -81,7 +81,11 @@ class _Finder(Generic[Member]):
             # The first of a kind has no number in its name if it came alone.
             own = _NUMBERED.fullmatch(fold(member.name))
             kind, number = (own["kind"], int(own["low"])) if own else (fold(member.name), 1)
-            if kind.startswith(wanted["kind"]):
+            # "gob 2" is a goblin, but "Goblin 1" is never the Goblin King.
+            shortened = (
+                own and kind.startswith(wanted["kind"]) and " " not in kind[len(wanted["kind"]) :]
+            )
+            if kind == wanted["kind"] or shortened:
                 kinds.setdefault(kind, []).append((number, member))
         only = next(iter(kinds.values())) if len(kinds) == 1 else []
         return [each for number, each in kinds.get(wanted["kind"], only) if low <= number <= high]

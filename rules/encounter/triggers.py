@@ -120,7 +120,8 @@ def run_tests(
         if not judgement.faces and reaction is Reaction.FIGHTS_ON and not called:
             continue  # it has no need to test, which is not news
         names = tuple(each.name for each in members)
-        draft.events.append(MoraleTested(names, cause, reaction, judgement, secret_cause))
+        later = STATUS_AFTER.get(reaction) in HESITANT and _too_late(draft.state, members[0])
+        draft.events.append(MoraleTested(names, cause, reaction, judgement, secret_cause, later))
         for creature in members:
             if reaction is not Reaction.FIGHTS_ON:
                 _shake(draft, creature, STATUS_AFTER[reaction])
@@ -129,12 +130,17 @@ def run_tests(
 
 
 def _shake(draft: Draft, creature: Creature, status: Status) -> None:
-    worse_already = creature.status is Status.HESITATING and status is Status.WARY
+    # The worst hesitation stands, unless it has been served already.
+    served = _too_late(draft.state, creature) and not creature.hesitates_next
+    worse_already = creature.status is Status.HESITATING and status is Status.WARY and not served
     set_status(draft, creature, Status.HESITATING if worse_already else status)
 
 
-def set_status(draft: Draft, creature: Creature, status: Status) -> Creature:
+def _too_late(state: Encounter, creature: Creature) -> bool:
+    return state.initiative and creature.had_its_chance and creature.place != state.up
+
+
+def set_status(draft: Draft, creature: Creature, status: Status) -> None:
     """Set a status. One who has already acted hesitates on its next action instead."""
-    state = draft.state
-    too_late = state.initiative and creature.acted and creature.place != state.up
-    return draft.change(creature, status=status, hesitates_next=too_late and status in HESITANT)
+    waits = status in HESITANT and _too_late(draft.state, creature)
+    draft.change(creature, status=status, hesitates_next=waits)

@@ -30,7 +30,7 @@ def who_is_up(state: Encounter) -> list[Creature]:
 
 def who_is_next(creatures: Iterable[Creature]) -> list[Creature]:
     """Return the next slot of this turn, or nobody if the turn is over."""
-    return next(iter(slots(each for each in creatures if not each.acted).values()), [])
+    return next(iter(slots(each for each in creatures if not each.had_its_chance).values()), [])
 
 
 def has_gone_by(state: Encounter, place: Place) -> bool:
@@ -85,7 +85,14 @@ def _open_turn(draft: Draft) -> None:
     for creature in list(draft.creatures.values()):
         waits = creature.hesitates_next and draft.state.initiative
         status = Status.FIGHTING if creature.status in HESITANT and not waits else creature.status
-        draft.change(creature, status=status, hesitates_next=waits, acted=False, damage_this_turn=0)
+        draft.change(
+            creature,
+            status=status,
+            hesitates_next=waits,
+            acted=False,
+            missed=False,
+            damage_this_turn=0,
+        )
     charges.make_checks(draft, list(draft.units.values()))
     charges.find_targets(draft, remind=True)
     if draft.state.initiative:
@@ -98,6 +105,8 @@ def _open_slot(draft: Draft) -> None:
         return
     draft.set(up=acting[0].place, slots_opened=draft.state.slots_opened + 1)
     for creature in list(draft.creatures.values()):
-        if not creature.acted and has_gone_by(draft.state, creature.place):
+        if creature.acts and creature.place == draft.state.up:
             draft.change(creature, acted=True)
+        elif not creature.had_its_chance and has_gone_by(draft.state, creature.place):
+            draft.change(creature, missed=True)
     draft.events.append(SlotBegan(tuple(each.name for each in acting)))

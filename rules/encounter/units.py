@@ -194,7 +194,7 @@ def let_run(draft: Draft, action: LetRun) -> None:
     for unit in _commanded(draft, action):
         if not unit.charge:
             raise RuleError(f"{unit.name} is in control already.")
-        runs = not unit.charge.let_run
+        runs = action.runs
         draft.change_unit(unit, charge=replace(unit.charge, let_run=runs))
         what = "Left to run, with no try for control" if runs else "Will try to regain control"
         draft.note(Topic.CHARGE, what, unit)

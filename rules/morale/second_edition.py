@@ -10,6 +10,10 @@ from rules.morale.rating import Conditions, Fall, Judgement, Rating, Trigger, ro
 
 RATINGS = range(2, 21)
 
+# Modules print a rating by its name, as "Steady (11)".
+_NAMES = "unreliable|unsteady|average|steady|elite|champion|fanatic"
+_SPELLING = re.compile(rf"(?:2e:?|{_NAMES}) ?\(?(\d{{1,9}})\)?")
+
 
 @dataclass(frozen=True)
 class SecondEdition(Rating):
@@ -25,7 +29,7 @@ class SecondEdition(Rating):
 
     @classmethod
     def read(cls, text: str) -> Self | None:
-        if not (found := re.fullmatch(r"2e:? ?(\d{1,9})", text)):
+        if not (found := _SPELLING.fullmatch(text)):
             return None
         if int(found[1]) not in RATINGS:
             raise RuleError(

@@ -97,8 +97,10 @@ async def fight(play, large):
     await play.use("damage", "(autocomplete)", focused="target", target="gob")
     await play.use("odds", "(side)", dice="Monsters")
     await play.use("damage", target="Goblin 2", amount="1d6")
-    kill = await play.use("damage", "(a kill; all test)", target="Goblin 1", amount="100000")
+    half = f"Goblin 1-{100 if large else 5}"
+    await play.use("damage", "(half killed; all test)", target=half, amount="100000")
     await play.use("undo")
+    kill = await play.use("damage", "(a kill; all test)", target="Goblin 1", amount="100000")
     await play.use("heal", target="Monsters", amount="1d6")
     await play.use("effect", target="Monsters", name="Slowed", turns=1)
     await play.use("edit", target="Monsters", armor=1)

@@ -254,6 +254,22 @@ async def test_referees(fight):
     assert "Renamed" in fight.board_text
     await player("encounter referee", member=fight.referee.actor, remove=True)
     assert (await fight.referee("encounter end")).refused
+    assert "Renamed" in (await player("undo")).public_text
+    assert (fight.state.name, fight.state.referees) == ("Ford", (player.id,))
+
+
+@pytest.mark.parametrize(
+    ("command", "options"),
+    [("add", {"name": "Ogre", "hp": "7777"}), ("roll", {"dice": "7777", "show": "blind"})],
+)
+async def test_a_secret_command_is_never_answered_publicly_when_its_reply_fails(
+    fight, command, options
+):
+    before = len(fight.channel.history())
+    fight.env.inject_error("POST", "/interactions/*", status=400)
+    result = await fight.referee.actor.slash(fight.channel, command, **options)
+    assert not result.acknowledged
+    assert len(fight.channel.history()) == before + 1
 
 
 async def test_joining(table):
@@ -294,6 +310,7 @@ async def test_joining(table):
         ("referee", "add", {"name": "Imp", "hp": "100d6", "count": 150}, "10,000 dice"),
         ("referee", "add", {"name": "Imp", "morale": "8"}, "not a morale rating"),
         ("referee", "edit", {"target": "Rowena"}, "what to change"),
+        ("referee", "edit", {"target": "Goblin 1", "hidden": False}, "changes nothing"),
         ("referee", "cornered", {"who": "Goblin 1"}, "Not fleeing"),
         ("referee", "morale", {"who": "Rowena"}, "has a rating"),
         ("referee", "effect", {"target": "Rowena", "name": "x", "remove": True}, "no effect"),
@@ -323,6 +340,8 @@ async def test_autocomplete(fight):
     assert await suggest("charge check", "intelligence", "an") == ["animal"]
     assert await suggest("add", "morale", "co") == ["Cowardly"]
     assert await fight.referee.suggestions("morale", "who", "goblin 1") == ["Goblin 1"]
+    await fight.other("join", name="Row")
+    assert await suggest("damage", "target", "row") == ["Row", "Rowena"]
     await fight.player("effect", target="Rowena", name="Blessed")
     assert await suggest("effect", "name") == ["Blessed"]
 

@@ -14,6 +14,11 @@ async def test_odds_of_dice(table):
     assert "Beats it **58.3%** (7/12)" in (await player("odds", dice="1d6", versus="1d4")).text
     assert "passes 16.2%" in (await player("odds", dice="3/7")).title
     assert "endless tail" in (await player("odds", dice="1d6! [火$]", versus="5")).text
+    assert (
+        "passes 74.1%, and 4d6 ≤ 12 33.6%"
+        in (await player("odds", dice="3/12", versus="4/12")).title
+    )
+    assert "under 0.001%" in (await player("odds", dice="1d4!", target=100)).title
     assert "averages 5" in (await player("odds", dice="5")).title
     assert "83.8% by the test, 58.3% by the chart" in (await player("odds", dice="cowardly")).title
     assert "(5/18)" in (await player("odds", dice="ML 8")).text

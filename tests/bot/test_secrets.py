@@ -95,6 +95,9 @@ async def test_private_rolls_show_the_table_only_outcomes(fight):
     await referee("siege sortie", who="Dogs, Men", faces=[1])
     assert (await referee("unit morale", unit="Dogs", modifier=3, faces=[1, 1])).result.ephemeral
     await referee("next", faces=[100])
+    await referee("heal", target="Rowena", amount="1")
+    assert "Dice" in labels(fight.board)
+    await referee("undo")
     await referee("undo", steps=2)
     await referee("encounter edit", rolls="open")
     await referee("unit remove", unit="Dogs, Men")
@@ -107,12 +110,14 @@ async def test_private_rolls_show_the_table_only_outcomes(fight):
     assert not re.findall(secrets, fight.board_text)
 
 
-async def test_a_called_test_shown_to_the_referee_keeps_its_dice_out_of_the_log(fight):
+async def test_a_called_test_shown_to_the_referee_stays_out_of_the_log(fight):
     answer = await fight.referee("morale", who="Goblin 1", show="me", faces=[6, 6, 5])
     assert not answer.public
     assert "fleeing" in fight.board_text
-    assert "17" not in (await (await fight.player("encounter log")).file()).decode()
+    assert labels(answer.message) == ["Reveal"]
+    assert "Flees" not in (await (await fight.player("encounter log")).file()).decode()
     assert "17" in (await (await fight.referee("encounter log")).file()).decode()
+    assert not (await fight.referee("undo")).public
 
 
 @pytest.mark.parametrize(("show", "roller_sees"), [("referee", True), ("blind", False)])

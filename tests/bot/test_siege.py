@@ -97,6 +97,7 @@ async def test_a_sortie_by_buttons(siege):
 
     assert (await siege.other.press(siege.board, "Let it run")).refused
     await commander.press(siege.board, "Let it run")
+    assert "no longer applies" in (await referee.press(sortie.message, "Let it run")).refused
     assert "Left to run" in (await referee.press(siege.board, "End turn 1", faces=[99])).text
     await commander.press(siege.board, "Rein it in")
 
@@ -132,6 +133,19 @@ async def test_nonsense_changes_nothing(siege, command, options, cause):
     before = siege.state
     assert cause in (await siege.referee(command, **options)).refused
     assert siege.state is before
+
+
+async def test_mark_starved_offers_only_the_units_of_that_sortie(siege):
+    for name, side in [("Dogs", "Goblins"), ("Ogres", "Elves")]:
+        await siege.referee("unit add", name=name, figures=5, intelligence="low", side=side)
+    sortie = await siege.referee("siege sortie", who="Goblins")
+    which = (await siege.referee.press(sortie.message, "Mark starved")).message
+    await siege.referee.press(which, "All 2")
+    assert [unit.name for unit in siege.state.units if unit.starved] == [
+        "Wolf riders",
+        "Trolls",
+        "Dogs",
+    ]
 
 
 async def test_only_a_referee_or_its_commander_acts_for_a_unit(siege):

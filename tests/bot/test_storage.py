@@ -1,4 +1,7 @@
+import os
 import sqlite3
+import sys
+import tempfile
 from contextlib import closing
 from pathlib import Path
 
@@ -50,8 +53,9 @@ async def test_a_deleted_thread_takes_only_its_own_encounter(fight):
     assert await fight.database.query("SELECT channel FROM encounters") == [(fight.channel.id,)]
 
 
-async def test_another_bots_encounters_are_not_purged(fight):
-    await fight.database.query("UPDATE encounters SET application = 1, guild = 2")
+@pytest.mark.parametrize("application", [0, 1], ids=["never a member", "another bot's"])
+async def test_a_server_that_this_bot_never_left_is_not_purged(fight, application):
+    await fight.database.query("UPDATE encounters SET application = ?, guild = 2", application)
     await fight.restart()
     assert (await rows(fight))["encounters"] == 1
 
@@ -67,6 +71,8 @@ async def test_forget(fight):
         "unit add", name="Dogs", figures=1, intelligence="1", commander=player.actor
     )
 
+    await player("heal", target="Bard", amount="1")
+    await player("undo")
     await player.press((await player("forget")).message, "Cancel")
     assert str(player.id) in await dump(fight)
     await player.press((await player("forget")).message, "Delete it all")
@@ -143,6 +149,24 @@ def test_a_file_that_cannot_be_used_is_left_as_it_is(tmp_path, how, cause):
     with pytest.raises(StorageError, match=cause):
         Database(str(path))
     assert path.read_bytes() == before
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX permissions")
+def test_a_read_only_database_is_refused_at_the_start():
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "mettle.db")
+        Database(str(path)).close()
+        before, user = path.read_bytes(), os.geteuid()
+        Path(folder).chmod(0o777)
+        Path(f"{path}-lock").chmod(0o666)
+        path.chmod(0o444)
+        os.seteuid(user or 65534)  # root can write to anything
+        try:
+            with pytest.raises(StorageError, match="readonly"):
+                Database(str(path))
+        finally:
+            os.seteuid(user)
+        assert path.read_bytes() == before
 
 
 def test_a_folder_that_cannot_be_made_is_explained():

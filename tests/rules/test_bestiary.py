@@ -23,6 +23,9 @@ CLEAN = 'Name,HP,Morale,Armor\n"Wolf, dire",6-9,Territorial (12),1\nBandit,2d8+1
         "My monsters, by name\n\n" + CLEAN + ",,,\n\n",
         "Monsters\nsep=,\n" + CLEAN + CLEAN,
         "Creature\n\n" + CLEAN,
+        CLEAN.replace("HP", "Hits") + "Total,,,1",
+        "```\n| Name | HP | Morale | AR | Armor (AC) |\n|---|:---:|---|---|---|\n"
+        "| Wolf, dire | 6-9 | Territorial (12) | 1 | 13 |\n| Bandit | 2d8+1 | ML 8 | | 12 |\n```",
         "name;hit points;behaviour;armour\nWolf, dire;6 to 9;territorial(12);-1,0\n;;;\n"
         "Bandit;2d8+1;ml8;-\n",
         " AR \tNotes\tMONSTER\tST:\tBehavior\n−1\tbites\t Wolf, dire \t6–9\tTerritorial 12\n"
@@ -45,6 +48,28 @@ def test_tables_as_people_save_them(text):
         (
             "Bandit: AC 6, HD 1, hp 4, ML 8\nwolf: AC 7 [12], HD 2+2, ML 8 (10 in a pack)",
             [Entry("Bandit", "4", "ML 8"), Entry("wolf", "2d8+2", "ML 8")],
+        ),
+        (
+            "Monster, Rust: AC 2, HD 5\nWolf: 9 hp, AC 7, ML 8\nRat: AL N, AC 7, HD 1-4 hp, ML: 5",
+            [
+                Entry("Monster, Rust", "5d8"),
+                Entry("Wolf", "9", "ML 8"),
+                Entry("Rat", "1-4", "ML 5"),
+            ],
+        ),
+        ("Titan: AC 0, hp 1,200, ML steady (11)", [Entry("Titan", "1200", "2e 11")]),
+        (
+            "Goblin\nSmall humanoid, neutral evil\nArmor Class 15\nHit Points 7 (2d6)\nSpeed 30",
+            [Entry("Goblin", "7")],
+        ),
+        (
+            "Orc\nArmor Class 6 [13]\nHit Dice 1 (4hp)\nMovement 60’ (20’)\nMorale Aggressive",
+            [Entry("Orc", "4", "Aggressive")],
+        ),
+        (
+            "Crawler\n\nA pale thing.\n\nBehavior: Cowardly  Habitat: Caves and\nUnderground\n"
+            "ST: 6  Habitat: Bogs\nImp\nST: 2",
+            [Entry("Crawler", "6", "Cowardly"), Entry("Imp", "2")],
         ),
         ("Rat (giant): AC 7, HD ½, ML 8", [Entry("Rat (giant)", "1d4", "ML 8")]),
         ("St George (Aggressive (15)) ST 9", [Entry("St George", "9", "Aggressive (15)")]),
@@ -86,7 +111,9 @@ def test_a_bare_morale_number_needs_a_game():
         ("Name,AR\nImp,chain", "Line 2: Armor"),
         ("Imp\nST: lots", "Line 2"),
         ("Imp: ML 14", "Line 1: ML runs"),
-        ("HP,Morale\n3,Cowardly", "no creatures"),
+        ("HP,Morale\n3,Cowardly", "needs a Name column"),
+        ("Hydra: AC 5, HD 5-12", "Line 1: .*hit dice"),
+        ("some notes", "no creatures"),
     ],
 )
 def test_problems_are_reported_by_line(text, problem):

@@ -104,6 +104,28 @@ def test_one_who_has_acted_hesitates_on_its_next_action():
     assert seen == [["Early", "Late"], ["Early"], []]
 
 
+def test_a_hesitation_that_was_served_does_not_worsen_the_next():
+    game = Game(initiative=True, method="chart")
+    game.add("Orc", morale="Unpredictable", initiative="20")
+    game.join("Rowena")
+    game.do(actions.CallMorale, "Orc", faces=[3, 4])
+    game.next(), game.next()
+    (test,) = game.do(actions.CallMorale, "Orc", faces=[2, 3])
+    game.next()
+    assert (test.on_next_action, game["Orc"].status) == (True, Status.WARY)
+
+
+def test_a_word_to_a_side_spares_those_who_are_out_of_the_fight():
+    game = Game()
+    game.add("Orc", 3)
+    game.do(actions.SetStatus, "Orc 1", Status.ESCAPED)
+    game.do(actions.SetStatus, "Orc 2", Status.SURRENDERED)
+    game.do(actions.SetStatus, "Monsters", Status.FLEEING)
+    assert [each.status for each in game.state.creatures] == ["escaped", "surrendered", "fleeing"]
+    game.do(actions.SetStatus, "Orc 2-3", Status.FIGHTING)
+    assert game["Orc 2"].status is Status.FIGHTING
+
+
 def test_an_unpredictable_creature_rolls_once_for_each_cornering():
     game = Game()
     game.add("Orc", morale="Unpredictable")
@@ -210,6 +232,12 @@ def test_nobody_is_skipped_or_repeated(queue, change, then):
     assert " ".join(order_of_play(queue, 5)) == then
 
 
+def test_a_newcomer_whose_initiative_is_corrected_gets_its_go(queue):
+    queue.join("Late", initiative="21")
+    queue.do(actions.Edit, "Late", Stats(initiative="2"))
+    assert order_of_play(queue, 3) == ["C", "Late", "D"]
+
+
 @pytest.mark.parametrize(("removed", "presses"), [(None, 10), ("A", 8), ("B", 9)])
 def test_an_effect_lasts_its_whole_turns(queue, removed, presses):
     queue.do(actions.SetEffect, "D", "Stunned", 2)
@@ -235,7 +263,8 @@ def test_numbers_are_never_used_twice():
 def test_a_creature_that_hides_comes_back_under_its_name():
     game = Game()
     game.add("Wolf", 2)
-    game.add("Ogre")
+    game.add("Giant")
+    game.do(actions.Edit, "Giant", Stats(name="Ogre"))
     game.do(actions.Edit, "Wolf 1, Ogre", Stats(), hidden=True)
     assert [each.name for each in game.state.visible_to(None)] == ["Wolf 2"]
     game.do(actions.SetStatus, "hidden", "revealed")
@@ -251,6 +280,7 @@ def crowd():
     game.add("Goblin", 12)
     game.add("Wolf, dire", 2)
     game.add("Ogre")
+    game.add("Goblin King")
     game.do(actions.Remove, "Goblin 1")
     return game.state.creatures
 
