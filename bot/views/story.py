@@ -99,11 +99,13 @@ def _line(event: Event, *, in_full: bool) -> Line | None:
             return Line("⏳", f"Turn {event.turn}")
         case ev.ChargeRolled(roll=roll):
             icon, label, _ = siege.OUTCOMES[event.goal, event.succeeded]
-            if roll and in_full:
-                return Line(icon, label, event.name, working="{} ({})".format(*siege.working(roll)))
-            return Line(
-                icon, label, event.name, f"{roll.face} against {roll.needed}%" if roll else ""
-            )
+            if not roll:
+                return Line(icon, label, event.name)
+            die, factors = siege.working(roll)
+            if in_full:
+                return Line(icon, label, event.name, working=f"{die} ({factors})")
+            needed = f"d100, needed {roll.needed} or less ({factors})"
+            return Line(icon, label, event.name, str(roll.face), needed)
         case ev.Targeted():
             return Line("🎯", "", working=f"{escape(event.name)} → {_target(event)}")
         case ev.UnitMoraleChecked(judgement=judgement):
@@ -129,7 +131,8 @@ def _merged(run: Sequence[Event]) -> Iterator[str]:
         if isinstance(event, ev.SlotBegan):
             rows[index] = [Line("▶️", "Up", name) for name in event.names]
         elif line := _line(event, in_full=in_full):
-            rows.setdefault(index if line.working else (turn, line.label), []).append(line)
+            alone = line.working and not line.detail
+            rows.setdefault(index if alone else (turn, line.label, line.working), []).append(line)
     for row in rows.values():
         first = row[0]
         if any(line.detail for line in row):

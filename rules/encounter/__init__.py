@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from rules.dice import Rng
-from rules.encounter import actions, calls, effects, health, roster, settings, turns, units
+from rules.encounter import actions, calls, editing, effects, health, roster, settings, turns, units
 from rules.encounter.draft import Draft
 from rules.encounter.events import AimedAtHidden, Event
 from rules.encounter.settings import start
@@ -18,7 +18,7 @@ _HANDLERS: dict[type[actions.Action], Callable[[Draft, Any], None]] = {
     actions.SetReferee: settings.set_referee,
     actions.Add: roster.add,
     actions.Join: roster.join,
-    actions.Edit: roster.edit,
+    actions.Edit: editing.edit,
     actions.Remove: roster.remove,
     actions.Damage: health.damage,
     actions.Heal: health.heal,

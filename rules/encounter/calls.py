@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from rules.encounter import roster, triggers
+from rules.encounter import naming, triggers
 from rules.encounter.actions import CallMorale, Corner, SetStatus
 from rules.encounter.draft import Draft
 from rules.encounter.events import Cornered, StatusSet
@@ -64,7 +64,7 @@ def set_status(draft: Draft, action: SetStatus) -> None:
         targets = _those_who(named, lambda each: each.status in AT_BAY, "Not cornered")
         status = Status.FLEEING
     else:
-        roster.reveal(draft, _those_who(named, lambda each: each.hidden, "Not hidden"))
+        naming.reveal(draft, _those_who(named, lambda each: each.hidden, "Not hidden"))
         return
     for creature in targets:
         triggers.set_status(draft, creature, status)

@@ -1,18 +1,13 @@
-"""Creatures arriving, changing and leaving."""
-
-from typing import Any
+"""Creatures arriving and leaving."""
 
 from msgspec.structs import replace
 
-from rules import limits
-from rules.encounter import rights, triggers
-from rules.encounter.actions import Add, Edit, Join, Remove, Stats
-from rules.encounter.draft import HIDDEN_MARK, Draft, only, open_name
-from rules.encounter.events import StatusSet, Topic
-from rules.encounter.health import status_at
+from rules.encounter import naming, rights
+from rules.encounter.actions import Add, Join, Remove, Stats
+from rules.encounter.draft import Draft, open_name
+from rules.encounter.events import Topic
 from rules.encounter.state import Creature, Place, Status
 from rules.encounter.turns import has_gone_by
-from rules.errors import RuleError
 from rules.morale import optional_rating
 from rules.names import fold
 from rules.stats import clean_armor, roll_hp, roll_initiative
@@ -31,7 +26,7 @@ def add(draft: Draft, action: Add) -> None:
         (each.kind for each in draft.creatures.values() if fold(each.kind) == fold(kind)), kind
     )
     added = _create(draft, action.key, kind, action.stats, action.count, MONSTERS)
-    names = _number(draft, kind, action.count, hidden=action.hidden)
+    names = naming.give_out(draft, kind, action.count, hidden=action.hidden)
     for creature, (name, number) in zip(added, names, strict=True):
         named = replace(creature, name=name, number=number, hidden=action.hidden)
         draft.creatures[named.id] = named
@@ -78,21 +73,6 @@ def _place(draft: Draft, group: tuple[str, str, str | None], initiative: str | N
     return Place(rolled, draft.state.arrivals)
 
 
-def _number(draft: Draft, kind: str, count: int, *, hidden: bool) -> list[tuple[str, int | None]]:
-    """Give out names, never using a number twice. The first of a kind, if alone, shows none."""
-    stem = kind + (HIDDEN_MARK if hidden else " ")
-    counter, taken = fold(f"{stem}#"), draft.taken_names()
-    number = draft.state.numbers.get(counter, 0)
-    names: list[tuple[str, int | None]] = []
-    while len(names) < count:
-        number += 1
-        name = kind if number == count == 1 and not hidden else f"{stem}{number}"
-        if fold(name) not in taken:
-            names.append((name, None if hidden else number))
-    draft.set(numbers=draft.state.numbers | {counter: number})
-    return names
-
-
 def _description(added: list[Creature], source: str) -> str:
     creature = added[0]
     points = [str(each.hp) for each in added]
@@ -108,118 +88,6 @@ def _description(added: list[Creature], source: str) -> str:
     if source:
         parts.append(f"From {source}")
     return ". ".join(parts) + "."
-
-
-def reveal(draft: Draft, creatures: list[Creature]) -> None:
-    """Bring hidden creatures into sight, numbering them as if they had only now arrived."""
-    kinds: dict[str, list[Creature]] = {}
-    for creature in creatures:
-        kinds.setdefault(creature.kind, []).append(creature)
-    for kind, hidden in kinds.items():
-        unseen = sum(each.number is None for each in hidden)
-        fresh = iter(_number(draft, kind, unseen, hidden=False))
-        for creature in hidden:
-            name, number = _name_before(draft, creature) if creature.number else next(fresh)
-            shown = draft.change(creature, name=name, number=number, hidden=False)
-            draft.creatures[shown.id] = draft.creatures.pop(shown.id)
-            draft.note(Topic.ARRIVAL, "Revealed", shown)
-
-
-def _name_before(draft: Draft, creature: Creature) -> tuple[str, int | None]:
-    """Return the name that the table knew a creature by before it hid."""
-    alone = draft.state.numbers.get(fold(f"{creature.kind} #"), 0) <= 1
-    name = creature.kind if alone else f"{creature.kind} {creature.number}"
-    if fold(name) in draft.taken_names():
-        return _number(draft, creature.kind, 1, hidden=False)[0]
-    return name, creature.number
-
-
-def _hide(draft: Draft, creature: Creature) -> None:
-    if creature.is_character:
-        raise RuleError("A player's character cannot be hidden. Use /effect to mark it instead.")
-    draft.note(Topic.CHANGE, "Out of sight", creature)
-    ((name, _),) = _number(draft, creature.kind, 1, hidden=True)
-    draft.note(Topic.CHANGE, "Hidden as", draft.change(creature, name=name, hidden=True))
-
-
-def edit(draft: Draft, action: Edit) -> None:
-    targets, stats = draft.find(action.targets), action.stats
-    rights.require_owner(draft.state, action.by, targets)
-    if stats.morale is not None or action.hidden is not None:
-        draft.require_referee()
-    if stats == Stats() and action.max_hp is None and action.hidden is None:
-        raise RuleError("Say what to change, such as hp:5.")
-    if stats.name is not None:
-        only(targets, "Rename creatures")
-    points = roll_hp(stats.hp, len(targets), draft.rng, least=0) if stats.hp else None
-    initiative = roll_initiative(stats.initiative, draft.rng) if stats.initiative else None
-
-    for index, creature in enumerate(targets):
-        if action.hidden and not creature.hidden:
-            _hide(draft, creature)
-        _edit_health(draft, creature, points[index] if points else None, action.max_hp)
-        _edit_description(draft, draft.creatures[creature.id], stats, initiative)
-    triggers.after_harm(draft, targets)
-    if action.hidden is False:
-        reveal(draft, [draft.creatures[each.id] for each in targets if each.hidden])
-
-
-def _edit_health(draft: Draft, creature: Creature, hp: int | None, max_hp: int | None) -> None:
-    if hp is None and max_hp is None:
-        return
-    if max_hp is None:
-        max_hp = max(creature.max_hp or 1, hp or 0)
-    elif not 1 <= max_hp <= limits.STAT or (hp or 0) > max_hp:
-        raise RuleError(f"max_hp must be from 1 to {limits.STAT:,}, and no less than hp.")
-    if hp is None:
-        hp = max_hp if creature.hp is None else min(creature.hp, max_hp)
-    status = creature.status if hp == creature.hp else status_at(creature, hp)
-    changed = draft.change(creature, hp=hp, max_hp=max_hp, status=status)
-    _note_edit(draft, changed, f"{hp}/{max_hp} hp")
-    if status is not creature.status:
-        draft.events.append(StatusSet(changed.name, status, secret=changed.hidden))
-
-
-def _edit_description(
-    draft: Draft, creature: Creature, stats: Stats, initiative: int | None
-) -> None:
-    changes: dict[str, Any] = {}
-    if stats.armor is not None:
-        changes["armor"] = clean_armor(stats.armor)
-    if stats.morale is not None:
-        if creature.is_character:
-            raise RuleError("A player's character never tests morale.")
-        changes["morale"] = optional_rating(stats.morale)
-    if changes:
-        said = ", ".join(f"{field} {value or 'none'}" for field, value in changes.items())
-        _note_edit(draft, creature, said)
-    if stats.side is not None:
-        changes["side"] = draft.side(stats.side)
-        draft.note(Topic.CHANGE, f"Joins {changes['side']}", creature)
-    if initiative is not None:
-        changes["place"] = Place(initiative, creature.place.arrival)
-        changes["missed"] = creature.missed and has_gone_by(draft.state, changes["place"])
-        draft.note(Topic.CHANGE, f"Initiative {initiative}", creature)
-    if stats.name is not None:
-        changes |= _renamed(draft, creature, stats.name)
-        draft.note(Topic.CHANGE, f"Renamed {changes['name']}", creature)
-    draft.change(creature, **changes)
-
-
-def _renamed(draft: Draft, creature: Creature, typed: str) -> dict[str, Any]:
-    if creature.hidden:
-        kind = open_name(typed)
-        return {"kind": kind, "name": _number(draft, kind, 1, hidden=True)[0][0], "number": None}
-    name = draft.free_name(typed, besides=creature.id)
-    return {"kind": name, "name": name, "number": 1}
-
-
-def _note_edit(draft: Draft, creature: Creature, said: str) -> None:
-    """The table sees what players do to their characters, but not a monster's numbers."""
-    if creature.is_character:
-        draft.note(Topic.CHANGE, f"Now {said}", creature)
-    else:
-        draft.tell_referees(f"Now {said}", creature.name)
 
 
 def remove(draft: Draft, action: Remove) -> None:

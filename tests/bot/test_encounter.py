@@ -325,6 +325,24 @@ async def test_a_refusal_is_private_and_changes_nothing(fight, who, command, opt
     assert fight.state is before
 
 
+async def test_editing(fight):
+    referee = fight.referee
+    changes = {"name": "Snaga", "morale": "ml 7", "armor": -3, "side": "party", "max_hp": 4}
+    answer = await referee("edit", target="Goblin 1", **changes)
+    snaga = fight.member("Snaga")
+    assert (snaga.morale, snaga.armor, snaga.side, snaga.hp) == ("ML 7", 3, "Party", 4)
+    assert answer.public_text == "✏️ Joins Party: Goblin 1\n✏️ **Renamed Snaga:** Goblin 1"
+    assert "an ally was killed" in (await referee("edit", target="Goblin 2", hp="0")).public_text
+
+    await referee("edit", target="Hobgoblin", hidden=True)
+    assert not (await referee("edit", target="hidden", name="Chief")).public
+    assert "Revealed: Chief" in (await referee("edit", target="Chief", hidden=False)).public_text
+
+    await referee("effect", target="Party", name="Blessed")
+    await fight.player("effect", target="Rowena", name="bless", remove=True)
+    assert [len(fight.member(name).effects) for name in ("Rowena", "Snaga")] == [0, 1]
+
+
 async def test_adding_says_when_a_creature_never_tests(fight):
     answer = await fight.referee("add", name="Statue")
     assert answer.messages[0].ephemeral

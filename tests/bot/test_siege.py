@@ -171,6 +171,7 @@ async def test_two_hundred_units_on_a_sortie_fit(table):
     await referee("siege sortie", who="Monsters")
     turn = await referee("next")
     whole = (await turn.file()).decode()
+    assert "d100, needed 20 or less (10% base, +10 unintelligent)" in whole
     assert all(unit.name in whole for unit in table.state.units)
     which = (await referee.press(table.board, "Target")).message
     prey = (await referee.choose(which, next(iter(menu_of(which))))).message

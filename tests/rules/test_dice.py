@@ -280,6 +280,7 @@ def test_everything_up_to_the_limits_rolls():
 
 def test_modifiers_are_said_in_words():
     assert describe(parse("4d6kh3ro<3")[0]) == ["reroll 1 and 2 once, keep the highest 3"]
+    assert describe(parse("2d6!>=4max5")[0]) == ["explode on 4 to 6, each die at most 5"]
     assert describe(parse("5d10t8f1+1d4")[0]) == [
         "5d10t8f1: count 8 or more, take one off for each 1"
     ]

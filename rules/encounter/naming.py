@@ -1,0 +1,65 @@
+"""What creatures are called, in sight and in hiding."""
+
+from typing import Any
+
+from rules.encounter.draft import HIDDEN_MARK, Draft, open_name
+from rules.encounter.events import Topic
+from rules.encounter.state import Creature
+from rules.errors import RuleError
+from rules.names import fold
+
+
+def give_out(draft: Draft, kind: str, count: int, *, hidden: bool) -> list[tuple[str, int | None]]:
+    """Give out names, never using a number twice. The first of a kind, if alone, shows none."""
+    stem = kind + (HIDDEN_MARK if hidden else " ")
+    counter, taken = fold(f"{stem}#"), draft.taken_names()
+    number = draft.state.numbers.get(counter, 0)
+    names: list[tuple[str, int | None]] = []
+    while len(names) < count:
+        number += 1
+        name = kind if number == count == 1 and not hidden else f"{stem}{number}"
+        if fold(name) not in taken:
+            names.append((name, None if hidden else number))
+    draft.set(numbers=draft.state.numbers | {counter: number})
+    return names
+
+
+def reveal(draft: Draft, creatures: list[Creature]) -> None:
+    """Bring hidden creatures into sight, numbering them as if they had only now arrived."""
+    kinds: dict[str, list[Creature]] = {}
+    for creature in creatures:
+        kinds.setdefault(creature.kind, []).append(creature)
+    for kind, hidden in kinds.items():
+        unseen = sum(each.number is None for each in hidden)
+        fresh = iter(give_out(draft, kind, unseen, hidden=False))
+        for creature in hidden:
+            name, number = _name_before(draft, creature) if creature.number else next(fresh)
+            shown = draft.change(creature, name=name, number=number, hidden=False)
+            draft.creatures[shown.id] = draft.creatures.pop(shown.id)
+            draft.note(Topic.ARRIVAL, "Revealed", shown)
+
+
+def _name_before(draft: Draft, creature: Creature) -> tuple[str, int | None]:
+    """Return the name that the table knew a creature by before it hid."""
+    alone = draft.state.numbers.get(fold(f"{creature.kind} #"), 0) <= 1
+    name = creature.kind if alone else f"{creature.kind} {creature.number}"
+    if fold(name) in draft.taken_names():
+        return give_out(draft, creature.kind, 1, hidden=False)[0]
+    return name, creature.number
+
+
+def hide(draft: Draft, creature: Creature) -> None:
+    if creature.is_character:
+        raise RuleError("A player's character cannot be hidden. Use /effect to mark it instead.")
+    draft.note(Topic.CHANGE, "Out of sight", creature)
+    ((name, _),) = give_out(draft, creature.kind, 1, hidden=True)
+    draft.note(Topic.CHANGE, "Hidden as", draft.change(creature, name=name, hidden=True))
+
+
+def renamed(draft: Draft, creature: Creature, typed: str) -> dict[str, Any]:
+    """Return the changes that give a creature a new name."""
+    if creature.hidden:
+        kind = open_name(typed)
+        return {"kind": kind, "name": give_out(draft, kind, 1, hidden=True)[0][0], "number": None}
+    name = draft.free_name(typed, besides=creature.id)
+    return {"kind": name, "name": name, "number": 1}
