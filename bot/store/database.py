@@ -87,7 +87,7 @@ class Database:
             with ExitStack() as opened:
                 if path != MEMORY:
                     opened.enter_context(closing(_lock(Path(path))))
-                self._db = sqlite3.connect(path, _BUSY_SECONDS, check_same_thread=False)
+                self._db = sqlite3.connect(path, timeout=_BUSY_SECONDS, check_same_thread=False)
                 opened.enter_context(closing(self._db))
                 _prepare(self._db)
                 self._opened = opened.pop_all()
