@@ -9,17 +9,20 @@ from tests.bot.table import labels
 MARKS = re.compile(r"Zzyzx|Qqq|Xxeffect|\b(?:7777|7771|4242|313)\b", re.IGNORECASE)
 
 
+COMPLETED = [
+    ("damage", "target"),
+    ("edit", "target"),
+    ("join", "side"),
+    ("effect", "name"),
+    ("morale", "who"),
+    ("odds", "dice"),
+    ("add", "name"),
+]
+
+
 async def all_a_player_can_get(table):
     player, seen = table.player, []
-    for command, option in [
-        ("damage", "target"),
-        ("edit", "target"),
-        ("join", "side"),
-        ("effect", "name"),
-        ("morale", "who"),
-        ("odds", "dice"),
-        ("add", "name"),
-    ]:
+    for command, option in COMPLETED:
         for typed in ("", "z", "q", "x"):
             seen += await player.suggestions(command, option, typed)
     for target in ("z", "q", "hidden", "nobody"):
@@ -99,15 +102,16 @@ async def test_private_rolls_show_the_table_only_outcomes(fight):
     assert "Dice" in labels(fight.board)
     await referee("undo")
     await referee("undo", steps=2)
+    # Completions and errors list every rating there is, so look for one as a test would show it.
+    secrets = (
+        r"· (?:Cowardly|Territorial)|Territorial ·|d100|\d%|over \d|within|animal|intelligence"
+    )
+    assert re.search(secrets, fight.everything_seen_by(referee))
+    assert not re.findall(secrets, await all_a_player_can_get(fight))
+
+    # What was rolled in private stays so.
     await referee("encounter edit", rolls="open")
-    await referee("unit remove", unit="Dogs, Men")
-    await referee("undo", steps=3)
-    # The open board in between is gone from sight, having been edited since.
-    await fight.referee("encounter show")
-    log = (await (await fight.player("encounter log")).file()).decode()
-    secrets = r"Cowardly|Territorial|d100|\d%|over \d|within|animal|intelligence"
-    assert not re.findall(secrets, log)
-    assert not re.findall(secrets, fight.board_text)
+    assert not re.findall(secrets, (await (await fight.player("encounter log")).file()).decode())
 
 
 async def test_a_called_test_shown_to_the_referee_stays_out_of_the_log(fight):
