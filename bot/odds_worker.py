@@ -72,9 +72,13 @@ class OddsWorker:
 
     def close(self) -> None:
         self._closed = True
-        if running := self._running:
-            running[0].kill()
-            running[0].join()
+        self._kill()
+
+    def _kill(self) -> None:
+        if self._running:
+            process, _ = self._running
+            process.kill()
+            process.join()
 
     def _exchange(self, request: Request) -> Reply | Exception:
         try:
@@ -86,9 +90,7 @@ class OddsWorker:
                     return answer
         except (EOFError, OSError):
             log.warning("The odds worker has stopped")
-        if running := self._running:
-            running[0].kill()
-            running[0].join()
+        self._kill()
         return RuleError(_STOPPED)
 
     def _pipe(self) -> Connection:

@@ -8,14 +8,14 @@ from msgspec.structs import replace
 
 from bot.cogs.base import METHOD, Cog, MethodName, Text, options, read_upload, server_group
 from bot.flow.answers import send
-from bot.flow.context import Interaction, fight_here, fight_of, key_of, place_of
+from bot.flow.context import Interaction, fight_here, fight_of, key_of, place_of, refereed_fight
 from bot.flow.play import perform
 from bot.store.history import Step
 from bot.views import board, story
 from bot.views.reply import Card, Color, File, Reply, reply
 from bot.views.text import escape
 from rules import RuleError
-from rules.encounter import Encounter, actions, rights, start, transfer
+from rules.encounter import Encounter, actions, start, transfer
 from rules.encounter.events import Noted, Topic
 from rules.morale import Method
 
@@ -133,8 +133,7 @@ class Encounters(Cog):
     @encounter.command()
     async def export(self, interaction: Interaction) -> None:
         """Get the encounter as a private JSON file."""
-        state = fight_of(interaction).state
-        rights.require_referee(state, interaction.user.id)
+        state = refereed_fight(interaction).state
         body = "It has the referees' secrets in it. /encounter import starts a fight from it."
         file = File("encounter.json", transfer.export(state))
         await send(interaction, _with_file(f"💾 {escape(state.name)}", body, file), private=True)

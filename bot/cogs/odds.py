@@ -22,7 +22,8 @@ from rules.names import fold
 
 
 async def dice_odds(interaction: Interaction, request: DiceOdds, show: Show) -> None:
-    dice, target = await written_out(interaction, request.dice), request.target
+    """Answer a request whose `dice` is written out already."""
+    dice, target = request.dice, request.target
     versus = await written_out(interaction, request.versus) if request.versus else None
     for text in filter(None, (dice, versus)):
         try:
@@ -48,7 +49,8 @@ async def _answer(interaction: Interaction, request: Request, show: Show) -> Non
 @on_press("odds")
 async def odds_pressed(interaction: Interaction, show: str, token: str) -> None:
     request = await interaction.client.store.held.get(token, DiceOdds)
-    await dice_odds(interaction, request, as_show(show))
+    dice = await written_out(interaction, request.dice)
+    await dice_odds(interaction, request._replace(dice=dice), as_show(show))
 
 
 def _side_odds(interaction: Interaction, typed: str) -> SideOdds | None:

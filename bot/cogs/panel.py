@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 
 from bot.cogs.creatures import rolled_amount
 from bot.flow.answers import ask, send, update
-from bot.flow.context import Interaction, fight_of
+from bot.flow.context import Interaction, fight_of, refereed_fight
 from bot.flow.play import perform
 from bot.flow.presses import chosen, on_press, still_chosen, typed
 from bot.store.encounters import Fight
@@ -25,12 +25,6 @@ _FORMS = {
     "heal": ("How much?", "7, 1d6+2 or a saved roll"),
     "losses": ("Figures lost", "3"),
 }
-
-
-def _refereed(interaction: Interaction, id: str) -> Fight:
-    fight = fight_of(interaction, id)
-    rights.require_referee(fight.state, interaction.user.id)
-    return fight
 
 
 def _done(fight: Fight) -> Reply:
@@ -70,7 +64,7 @@ def _panel_as_it_is(page: str, selected: Sequence[str]) -> Redraw:
 
 @on_press("panel")
 async def open_panel(interaction: Interaction, id: str, page: str) -> None:
-    state = _refereed(interaction, id).state
+    state = refereed_fight(interaction, id).state
     if page == "open":
         await send(interaction, panel_reply(id, state, 0), private=True)
     else:
@@ -79,7 +73,7 @@ async def open_panel(interaction: Interaction, id: str, page: str) -> None:
 
 @on_press("select")
 async def select(interaction: Interaction, id: str, page: str) -> None:
-    state = _refereed(interaction, id).state
+    state = refereed_fight(interaction, id).state
     await update(interaction, panel_reply(id, state, int(page), chosen(interaction)))
 
 

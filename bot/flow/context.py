@@ -7,6 +7,7 @@ import discord
 from bot.store.encounters import Fight
 from bot.store.places import Place
 from rules.dice import Rng
+from rules.encounter import rights
 
 if TYPE_CHECKING:
     from bot.client import Mettle
@@ -39,6 +40,13 @@ def rng_of(interaction: Interaction) -> Rng:
 def fight_of(interaction: Interaction, id: str | None = None) -> Fight:
     """Return the channel's encounter, or refuse."""
     return interaction.client.store.encounters.running(interaction.channel_id, id)
+
+
+def refereed_fight(interaction: Interaction, id: str | None = None) -> Fight:
+    """Return the channel's encounter to one of its referees, and refuse anyone else."""
+    fight = fight_of(interaction, id)
+    rights.require_referee(fight.state, interaction.user.id)
+    return fight
 
 
 def fight_here(interaction: Interaction) -> Fight | None:

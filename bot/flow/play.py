@@ -5,14 +5,14 @@ from collections.abc import Callable, Sequence
 from msgspec.structs import replace
 
 from bot.flow.answers import send, update
-from bot.flow.context import Interaction, fight_of, key_of, rng_of
+from bot.flow.context import Interaction, fight_of, key_of, refereed_fight, rng_of
 from bot.flow.presses import on_press
 from bot.flow.showing import Show, present
 from bot.store.encounters import Fight
 from bot.store.history import Step
 from bot.views import board, story, verbs
 from bot.views.reply import Button, Card, Reply, press
-from rules.encounter import Event, actions, rights
+from rules.encounter import Event, actions
 from rules.encounter.secrecy import for_table, has_working
 
 # Their options are secret, and anyone can inspect those of a command that is answered publicly.
@@ -91,8 +91,7 @@ async def _tell_actor(interaction: Interaction, fight: Fight, step: Step, *, alw
 
 @on_press("working")
 async def show_working(interaction: Interaction, id: str, key: str) -> None:
-    fight = fight_of(interaction, id)
-    rights.require_referee(fight.state, interaction.user.id)
+    fight = refereed_fight(interaction, id)
     step = await interaction.client.store.encounters.find_step(fight, key)
     await send(interaction, Reply((story.card(step.events),)), private=True)
 

@@ -41,8 +41,11 @@ def bestiary_reply(entries: Sequence[Entry], page: int) -> Reply:
 def import_preview(
     entries: Sequence[Entry], replaced: Sequence[str], ignored: Sequence[str], token: str
 ) -> Reply:
-    lines = [f"⚠️ **Replaces {len(replaced):,}:** {shorten(names(replaced), 600)}"] * bool(replaced)
-    lines += [f"*Not used: {shorten(escape(listing(ignored)), 400)}*"] * bool(ignored)
+    lines = []
+    if replaced:
+        lines.append(f"⚠️ **Replaces {len(replaced):,}:** {shorten(names(replaced), 600)}")
+    if ignored:
+        lines.append(f"*Not used: {shorten(escape(listing(ignored)), 400)}*")
     lines += map(entry_line, entries)
     return reply(
         f"📖 Import {counted(len(entries), 'creature')}?",

@@ -1,7 +1,7 @@
 """The board that the whole table sees. Nothing here may show a secret."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
@@ -177,9 +177,8 @@ def with_reminders(notice: Card, state: Encounter) -> Card:
         if status in HESITANT | AT_BAY | {Status.FLEEING}:
             who = names(each.name for each in state.visible_to(None) if each.status is status)
             moves = ", at full movement" if status is Status.FLEEING else ""
-            lines += [f"{icon} **{sentence(word)}{moves}:** {shorten(who, _REMINDER_ROOM)}"] * bool(
-                who
-            )
+            if who:
+                lines.append(f"{icon} **{sentence(word)}{moves}:** {shorten(who, _REMINDER_ROOM)}")
     return replace(notice, body="\n".join(lines))
 
 
@@ -198,9 +197,8 @@ def must_act(state: Encounter, presser: int) -> tuple[int, ...]:
 def summary_card(state: Encounter) -> Card:
     """Say how an encounter ended."""
 
-    def line(members: Iterable[Creature | Unit]) -> str:
-        listed = list(members)
-        return f"{sentence(_state_word(listed[0]))}: {names(each.name for each in listed)}"
+    def line(members: list[Creature | Unit]) -> str:
+        return f"{sentence(_state_word(members[0]))}: {names(each.name for each in members)}"
 
     body = "\n\n".join(_by_side(state, _state_word, line))
     title = f"🏁 {escape(state.name)} ended in turn {state.turn}"

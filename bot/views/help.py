@@ -60,11 +60,12 @@ def _morale() -> str:
     d6 = "d6: " + ", ".join(f"{row} {REACTIONS[row.reaction].title.lower()}" for row in CORNERED_D6)
     for behavior in BEHAVIORS:
         holds = percent(FightOrFlight(behavior, behavior.number).stands(Conditions()))
-        cornered = REACTIONS[behavior.cornered].label.replace("F", "f").replace("S", "s")
+        label = REACTIONS[behavior.cornered].label
+        cornered = label[0].lower() + label[1:] if behavior.cornered else d6
         lines.append(
             f"- **{behavior.name}** {behavior.number}, holds {holds}. "
             f"Chart {signed(behavior.chart_modifier)}. "
-            f"Cornered: {cornered if behavior.cornered else d6}."
+            f"Cornered: {cornered}."
         )
     lines += ["", "**The chart:** 2d6 plus the chart modifier."]
     lines += [f"- **{row}:** {REACTIONS[row.reaction].label}" for row in CHART]

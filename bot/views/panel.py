@@ -9,7 +9,6 @@ from bot.views.verbs import VERBS, Member
 from rules.encounter import Encounter
 from rules.encounter.state import Creature, Unit
 from rules.morale import Conditions
-from rules.siege.targets import distance, locate
 
 _LINE_ROOM = 1000
 _MOST_VERBS = 15  # three rows
@@ -70,12 +69,7 @@ def which_reply(fight: str, key: str, scope: str, members: Sequence[Member], pag
 
 def prey_reply(fight: str, hunter: Unit, edible: Sequence[Unit], page: int) -> Reply:
     """Ask which edible unit an uncontrolled unit charges, nearest first."""
-
-    def away(unit: Unit) -> float | None:
-        if hunter.position and unit.position:
-            return distance(locate(hunter.position), locate(unit.position))
-        return None
-
+    away = hunter.distance_to
     ordered = sorted(edible, key=lambda unit: (away(unit) is None, away(unit) or 0))
     shown, turners, where = paged(ordered, page, lambda to: press("preys", fight, hunter.id, to))
     choices = tuple(

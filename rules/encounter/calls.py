@@ -1,28 +1,17 @@
 """The referee's calls: a morale test, a cornering, or a state set by hand."""
 
-from collections.abc import Callable
-
 from rules.encounter import naming, triggers
 from rules.encounter.actions import CallMorale, Corner, SetStatus
-from rules.encounter.draft import Draft
+from rules.encounter.draft import Draft, those_who
 from rules.encounter.events import Cornered, StatusSet
-from rules.encounter.state import AT_BAY, FALLEN, IN_THE_FIGHT, Creature, Status
-from rules.errors import RuleError
+from rules.encounter.state import AT_BAY, FALLEN, IN_THE_FIGHT, Status
 from rules.morale import Cornering
-from rules.names import fold, listing
-
-
-def _those_who(
-    creatures: list[Creature], suits: Callable[[Creature], bool], otherwise: str
-) -> list[Creature]:
-    if suited := [each for each in creatures if suits(each)]:
-        return suited
-    raise RuleError(f"{otherwise}: {listing(each.name for each in creatures)}.")
+from rules.names import fold
 
 
 def call_morale(draft: Draft, action: CallMorale) -> None:
     draft.require_referee()
-    testers = _those_who(
+    testers = those_who(
         draft.find(action.targets),
         lambda creature: creature.tests_morale,
         "A test needs a creature in sight that has a rating and is fighting or hesitating. Not so",
@@ -33,7 +22,7 @@ def call_morale(draft: Draft, action: CallMorale) -> None:
 
 def corner(draft: Draft, action: Corner) -> None:
     draft.require_referee()
-    fleeing = _those_who(
+    fleeing = those_who(
         draft.find(action.targets),
         lambda creature: creature.status is Status.FLEEING,
         "Only a fleeing creature can be cornered. Not fleeing",
@@ -59,12 +48,12 @@ def set_status(draft: Draft, action: SetStatus) -> None:
         )
         reached = IN_THE_FIGHT if to_a_side else set(Status) - {Status.KILLED}
         living = [each for each in named if each.status in reached] or named
-        targets = _those_who(living, lambda each: each.status is not status, f"Already {status}")
+        targets = those_who(living, lambda each: each.status is not status, f"Already {status}")
     elif status == "way open":
-        targets = _those_who(named, lambda each: each.status in AT_BAY, "Not cornered")
+        targets = those_who(named, lambda each: each.status in AT_BAY, "Not cornered")
         status = Status.FLEEING
     else:
-        naming.reveal(draft, _those_who(named, lambda each: each.hidden, "Not hidden"))
+        naming.reveal(draft, those_who(named, lambda each: each.hidden, "Not hidden"))
         return
     for creature in targets:
         triggers.set_status(draft, creature, status)

@@ -12,7 +12,7 @@ from rules.encounter.events import ChargeRolled, Targeted, Topic
 from rules.encounter.state import Charge, Unit
 from rules.errors import RuleError
 from rules.siege import Goal, roll_for
-from rules.siege.targets import distance, locate, nearest
+from rules.siege.targets import locate, nearest
 
 
 def edible_units(units: Iterable[Unit], hunter: Unit) -> list[Unit]:
@@ -75,9 +75,7 @@ def find_targets(draft: Draft, *, remind: bool = False) -> None:
 def set_target(draft: Draft, unit: Unit, target: Unit | None, choices: int = 0) -> None:
     if unit.charge:
         draft.change_unit(unit, charge=replace(unit.charge, target=target.id if target else None))
-    away = None
-    if target and target.position and unit.position:
-        away = distance(locate(unit.position), locate(target.position))
+    away = unit.distance_to(target) if target else None
     draft.events.append(Targeted(unit.name, target.name if target else None, away, choices))
 
 

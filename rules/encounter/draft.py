@@ -1,6 +1,7 @@
 """The working copy that one step changes. It is thrown away if the step is refused."""
 
 import re
+from collections.abc import Callable
 from typing import Any
 
 from msgspec.structs import replace
@@ -11,9 +12,9 @@ from rules.encounter import rights
 from rules.encounter.actions import Targets
 from rules.encounter.events import AimedAtHidden, Event, Noted, Topic
 from rules.encounter.state import Creature, Encounter, SideRecord, Unit
-from rules.encounter.targets import select
+from rules.encounter.targets import Member, select
 from rules.errors import RuleError
-from rules.names import clean_name, fold
+from rules.names import clean_name, fold, listing
 
 # Hidden creatures are numbered apart, so that they leave no gap among those in sight.
 HIDDEN_MARK = " H"
@@ -108,6 +109,15 @@ def open_name(typed: str) -> str:
     if _HIDDEN_NAME.fullmatch(fold(name)):
         raise RuleError("Names that end in H and a number are kept for hidden creatures.")
     return name
+
+
+def those_who(
+    members: list[Member], suits: Callable[[Member], bool], otherwise: str
+) -> list[Member]:
+    """Return the members that an action suits or, if there are none, refuse it."""
+    if suited := [each for each in members if suits(each)]:
+        return suited
+    raise RuleError(f"{otherwise}: {listing(each.name for each in members)}.")
 
 
 def only(members: list[Any], what: str) -> None:

@@ -45,9 +45,7 @@ def forecast(state: Encounter, side: str) -> Forecast:
                 fired.add(trigger)
                 # Those who are left have passed every test so far.
                 passes = max(each.passes + tests[each.id] for each in group)
-                chance = rating.stands(
-                    Conditions(state.method, 0, passes if rating.ROLLS_AS_GROUP else 0)
-                )
+                chance = rating.stands(Conditions(state.method, 0, passes))
                 for creature in group:
                     holds[creature.id] *= chance
                     tests[creature.id] += 1

@@ -12,6 +12,7 @@ from rules import limits
 from rules.morale import Method, Rating, parse_rating
 from rules.siege import Circumstances, Intelligence, heavy_losses
 from rules.siege.charge import TOO_INTELLIGENT
+from rules.siege.targets import distance, locate
 
 Id = Annotated[str, Meta(pattern=r"\A[0-9a-z.]{1,24}\Z")]
 UserId = Annotated[int, Meta(ge=1, le=2**63 - 1)]
@@ -153,6 +154,12 @@ class Unit(Value, frozen=True):
         charge = self.charge
         mauled = charge is not None and heavy_losses(charge.figures - self.figures, charge.figures)
         return Circumstances(self.intelligence, self.days, self.ridden, mauled)
+
+    def distance_to(self, other: "Unit") -> float | None:
+        """Return the distance in a straight line, if both have positions."""
+        if self.position and other.position:
+            return distance(locate(self.position), locate(other.position))
+        return None
 
     @property
     def exemption(self) -> str | None:

@@ -23,12 +23,12 @@ STATUS_AFTER = {
 def after_harm(draft: Draft, harmed: Sequence[Creature]) -> None:
     """Make the tests that follow from what befell these creatures, given as they were before."""
     # Counted one fall at a time, so that a blow that kills three passes each threshold in turn.
-    counted = {each.id: each.status for each in harmed}
+    uncounted = {each.id: each.status for each in harmed}
     for before in harmed:
         creature = draft.creatures[before.id]
-        del counted[before.id]
+        del uncounted[before.id]
         if creature.status in FALLEN and before.status not in (creature.status, Status.KILLED):
-            _after_fall(draft, creature, before.status, counted)
+            _after_fall(draft, creature, before.status, uncounted)
     for before in harmed:
         creature = draft.creatures[before.id]
         if amount := creature.damage_this_turn - before.damage_this_turn:

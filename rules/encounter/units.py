@@ -18,14 +18,14 @@ from rules.encounter.actions import (
     UnitMorale,
     UnitStats,
 )
-from rules.encounter.draft import Draft, only
+from rules.encounter.draft import Draft, only, those_who
 from rules.encounter.events import Noted, Topic, UnitMoraleChecked
 from rules.encounter.roster import MONSTERS
 from rules.encounter.state import Unit
 from rules.errors import RuleError
 from rules.morale import Reaction
 from rules.morale.rating import roll_under
-from rules.names import fold, listing, tidy
+from rules.names import fold, tidy
 from rules.siege import parse_intelligence
 from rules.siege.targets import edible_by_default, locate
 
@@ -138,9 +138,7 @@ def _aim(draft: Draft, hunters: list[Unit], prey: list[Unit]) -> None:
 
 
 def _require_standing(units: list[Unit]) -> list[Unit]:
-    if standing := [each for each in units if each.figures]:
-        return standing
-    raise RuleError(f"Already destroyed: {listing(each.name for each in units)}.")
+    return those_who(units, lambda unit: unit.figures > 0, "Already destroyed")
 
 
 def _commanded(draft: Draft, action: Losses | UnitMorale | LetRun) -> list[Unit]:
