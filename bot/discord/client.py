@@ -12,6 +12,8 @@ from bot.discord.admission import Admission, report
 # Mettle has no use for voice, or for warnings that it is missing.
 discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
 
+_OF_A_COMMAND = {"socket_event_type", "interaction", "app_command_completion"}
+
 
 class Client(commands.Bot):
     def __init__(self) -> None:
@@ -32,8 +34,9 @@ class Client(commands.Bot):
         self.command_ids: dict[str, int] = {}
 
     def dispatch(self, event_name: str, /, *args: Any, **kwargs: Any) -> None:
-        # The tree has each command in hand already, so a second task for it is wasted.
-        if event_name != "interaction" or args[0].type in routing.PRESSES:
+        # Each command raises these, and the tree has it in hand already.
+        is_press = event_name == "interaction" and args[0].type in routing.PRESSES
+        if is_press or event_name not in _OF_A_COMMAND:
             super().dispatch(event_name, *args, **kwargs)
 
     async def on_interaction(self, interaction: Interaction) -> None:

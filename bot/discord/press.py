@@ -36,8 +36,8 @@ class Press(msgspec.Struct, frozen=True, array_like=True):
 
     @property
     def id(self) -> str:
-        fields = (int(field) if isinstance(field, bool) else field for field in astuple(self))
-        return ":".join([self.name(), *map(str, fields)])
+        fields = [str(int(each) if type(each) is bool else each) for each in astuple(self)]
+        return ":".join([self.name(), *fields])
 
     @classmethod
     def read(cls, id: str) -> Self:

@@ -11,6 +11,7 @@ from bot.discord.reply import (
     CHOICE_ROOM,
     FORM_TITLE_ROOM,
     LABEL_ROOM,
+    ROW,
     Button,
     Card,
     Field,
@@ -24,7 +25,6 @@ from bot.discord.text import escape, shorten
 _Json = dict[str, Any]
 
 _LABEL_END = 12
-_ROWS = _IN_A_ROW = 5
 _ROW, _BUTTON, _MENU = 1, 2, 3  # Discord's kinds of component
 _STYLES = {"primary": 1, "secondary": 2, "danger": 4}
 
@@ -79,12 +79,19 @@ def _label(text: str) -> str:
 class _Controls(discord.ui.View):
     """Rows as Discord takes them. Presses are routed by id, so they need no items behind them."""
 
+    timeout = None
+
     def __init__(self, rows: list[list[_Json]]) -> None:
-        super().__init__(timeout=None)
         self._rows = rows
 
     def to_components(self) -> list[_Json]:
         return [{"type": _ROW, "components": row} for row in self._rows if row]
+
+    def has_components_v2(self) -> bool:
+        return False
+
+    def is_dispatchable(self) -> bool:
+        return False
 
     def is_finished(self) -> bool:
         return True  # or discord.py would remember it for ever
@@ -108,13 +115,14 @@ def _menu(menu: Menu) -> _Json:
 
 def controls(buttons: Sequence[Button], menus: Sequence[Menu]) -> discord.ui.View:
     """A menu fills a row. A button goes in its own row, or else in the first with room."""
-    free: list[list[_Json]] = [[] for _ in range(_ROWS - len(menus))]
-    rows = [[_menu(each)] for each in menus] + free
+    rows: list[list[_Json]] = [[], [], [], [], []]
+    for row, menu in zip(rows, menus, strict=False):
+        row.append(_menu(menu))
+    with_room = len(menus)
     for button in buttons:
-        if button.row is None:
-            row = next(each for each in free if len(each) < _IN_A_ROW)
-        else:
-            row = rows[button.row]
+        while button.row is None and len(rows[with_room]) >= ROW:
+            with_room += 1
+        row = rows[with_room if button.row is None else button.row]
         style, label = _STYLES[button.style], _label(button.label)
         row.append({"type": _BUTTON, "style": style, "label": label, "custom_id": button.id})
     return _Controls(rows)

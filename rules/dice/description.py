@@ -17,13 +17,13 @@ def describe(statement: Statement) -> list[str]:
     nodes = walk(statement.expression)
     if statement.check:
         nodes += walk(statement.check.target)
-    pools = [node for node in nodes if isinstance(node, Pool)]
+    pools = [node for node in nodes if type(node) is Pool]
     lines: dict[str, None] = {}
     for pool in pools:
         if words := ", ".join(_pool_phrases(pool)):
             lines[f"{pool.text}: {words}" if pools[1:] else words] = None
     for node in nodes:
-        if isinstance(node, Group) and node.cuts:
+        if type(node) is Group and node.cuts:
             lines[f"{', '.join(map(_cut_phrase, node.cuts))} of the group"] = None
     return list(lines)
 

@@ -287,11 +287,10 @@ async def test_a_stall_is_logged(host, discord, work, logged):
 import re, time
 from bot.app import Mettle
 async def on_typing_start(self, event):
-    if event == "TYPING_START":
-        until = time.monotonic() + 1
-        while time.monotonic() < until:
-            {work}
-Mettle.on_socket_event_type = on_typing_start
+    until = time.monotonic() + 1
+    while time.monotonic() < until:
+        {work}
+Mettle.on_raw_typing = on_typing_start
 """
     async with host.bot(PRELUDE=plant):
         await discord.dispatch("TYPING_START", {"channel_id": "1", "user_id": "1", "timestamp": 0})

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache, partial
+from itertools import islice
 from typing import NamedTuple, TypeVar
 
 from discord import app_commands
@@ -77,15 +78,17 @@ async def _roll_button(interaction: Interaction, show: Show, text: str) -> butto
 
 async def _offers(interaction: Interaction, text: str, results: list[Result]) -> dict[str, Press]:
     """Return Again, the other things that the roll could have meant, and Push."""
-    others = {
-        label(each): each.text for result in results for each in result.statement.alternatives
-    }
+    rolls = {"Again": text}
+    for result in results:
+        for each in result.statement.alternatives:
+            rolls[label(each)] = each.text
     offers: dict[str, Press] = {}
-    with suppress(StorageError):  # the roll matters more than its buttons
-        for name, dice in [("Again", text), *others.items()][:_MOST_OFFERS]:
-            offers[name] = await _roll_button(interaction, "everyone", dice)
-        offers |= await _pushes(interaction, results)
-    return offers
+    try:
+        for name in islice(rolls, _MOST_OFFERS):
+            offers[name] = await _roll_button(interaction, "everyone", rolls[name])
+        return offers | await _pushes(interaction, results)
+    except StorageError:  # the roll matters more than its buttons
+        return offers
 
 
 async def _pushes(interaction: Interaction, results: Sequence[Result]) -> dict[str, Press]:
