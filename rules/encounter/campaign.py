@@ -8,7 +8,7 @@ from rules.core.values import replace
 from rules.dice import Rng
 from rules.encounter import order, settings, turns
 from rules.encounter.actions import Configure
-from rules.encounter.combat import effects, influences, supplies
+from rules.encounter.combat import effects, influences, supplies, ties
 from rules.encounter.draft import Draft
 from rules.encounter.events import CameOver, Continued, Event, Opened, Spoils, who
 from rules.encounter.state import (
@@ -188,7 +188,11 @@ def is_decided(state: Encounter) -> bool:
     """Tell if the table can see that the foes have all been beaten, or the party has."""
     sides, seen = state.party_sides, state.visible_to(None)
     # A troll that may get up again is not beaten yet.
-    standing = {c.side in sides for c in seen if c.is_rising or stands(state.rules, c)}
+    standing = {
+        c.side in sides
+        for c in seen
+        if c.is_rising or stands(state.rules, c) or ties.owes_a_blow(state, c)
+    }
     return len({each.side in sides for each in seen}) == 2 and len(standing) < 2
 
 

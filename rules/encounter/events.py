@@ -90,6 +90,7 @@ class Note(StrEnum):
     AT_MERCY = auto()
     STRIKES_AS_IT_FALLS = auto()
     HAS_A_LIMIT = auto()  # what players are told in their place
+    LASTS = auto()  # which action
     CONCENTRATING = auto()  # on what
     CONCENTRATION_ENDED = auto()  # on what
     DID_NOT_REGENERATE = auto()  # the effect

@@ -1,5 +1,6 @@
 """A whole go as one step: an attack that ends it, a late word on that, or Run."""
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 
 from rules.core import limits
@@ -151,6 +152,7 @@ def carry_out(
         raise RuleError(f"Run makes at most {limits.RUN_BLOWS} blows. Use /attack for some first.")
     volley = Volley(draft, key, _AS_IS_LIKELY, count)
     foes: dict[str, list[Creature]] = {}
+    beset = Counter([targets[0].id for *_, targets in ready])
     for creature, name, blows, targets in ready:
         if held := attackers.hindrance(draft.game, creatures[creature.id], blows):
             draft.tell(held)
@@ -160,8 +162,10 @@ def carry_out(
         if blows[-1].harms and (has_more or first.status is not Status.FIGHTING or first.effects):
             if creature.side not in foes:
                 foes[creature.side] = tactician.foes_of(creature.side, creatures)
-            in_line = targets + foes[creature.side]
+            in_line = targets + sorted(foes[creature.side], key=lambda each: beset[each.id])
         may_turn = creature.id not in by_the_referee
         volley.make(creature, name, blows, in_line, targets, leaves_the_helpless=may_turn)
+        if (last := creatures[creature.id].last) and last.targets[:1] != (first.id,):
+            beset.update(last.targets[:1])
     volley.finish()
     moments.aftermath(draft)

@@ -53,7 +53,8 @@ def go_on_entering(state: Encounter, creature: Creature) -> Go:
 def who_is_up(state: Encounter, creatures: Iterable[Creature] | None = None) -> list[Creature]:
     """Return those whose go it is. Without initiative, that is everyone."""
     up, everyone = Go.UP, not state.initiative
-    return [c for c in creatures or state.creatures if (everyone or c.go is up) and c.acts]
+    every = creatures or state.creatures
+    return [c for c in every if (everyone or c.go is up) and (c.acts or c.has_last_blow)]
 
 
 def who_is_next(state: Encounter, creatures: Iterable[Creature]) -> list[Creature]:

@@ -102,6 +102,11 @@ class Ongoing(Value, frozen=True, cache_hash=True):
     source: Id | None = None  # only where it matters who that is
     is_focus: bool = False  # its bearer concentrates on the effects that it made
     closing: bool = False  # the go at whose end it ends has started
+    paid_slot: Stat | None = None  # if it stands for an action that lasts: the level, or 0
+
+    @property
+    def stands_for_an_action(self) -> bool:
+        return self.is_focus or self.paid_slot is not None
 
 
 class Affected(Value, frozen=True, kw_only=True):
@@ -170,6 +175,7 @@ class Creature(Affected, frozen=True):
     last: Aim | None = None
     habit: Name | None = None  # the weapon that a character last used, in an earlier fight
     hit_dice: Amount | None = None  # what its hit points were rolled on
+    has_last_blow: bool = False  # it was stopped in this go, which its side shares with a foe
 
     @property
     def health(self) -> Health | None:

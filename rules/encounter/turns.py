@@ -145,7 +145,16 @@ def close_slot(draft: Draft) -> None:
     up, done = Go.UP, Go.DONE
     for creature in [each for each in draft.creatures.values() if each.go is up]:
         status = Status.FIGHTING if creature.hesitates_next else creature.status
-        draft.put(replace(creature, go=done, status=status, hesitates_next=False, test_due=False))
+        draft.put(
+            replace(
+                creature,
+                go=done,
+                status=status,
+                hesitates_next=False,
+                test_due=False,
+                has_last_blow=False,
+            )
+        )
 
 
 def _open_turn(draft: Draft) -> None:

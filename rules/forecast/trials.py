@@ -111,7 +111,7 @@ class Trial:
         for each in acting:
             if each.dying and each.dying.save_due:
                 each = dying.death_save(draft, each)
-            if each.status in STANDING:
+            if each.status in STANDING or each.has_last_blow:
                 able.append(each)
             elif each.status is Status.FLEEING and not each.effects:
                 draft.put(replace(each, status=Status.ESCAPED))

@@ -29,7 +29,14 @@ from rules.stats.asides import Use, refuse_rules
 from rules.stats.clauses import looks_like_clause, read_signed
 from rules.stats.conditions import CONDITIONS
 from rules.stats.counters import find_cost, find_uses, slot_level
-from rules.stats.effects import Effect, Stage, plainly, read_effect, split_outside_brackets
+from rules.stats.effects import (
+    Effect,
+    Stage,
+    find_duration,
+    plainly,
+    read_effect,
+    split_outside_brackets,
+)
 from rules.stats.known_effects import is_known
 from rules.stats.saves import SaveCall, read_call
 
@@ -70,7 +77,7 @@ _PER_SLOT = re.compile(
     r"\+? ?(?P<more>\d\d?(?:d[1-9]\d?(?: ?\+ ?\d\d?)?)?)(?:(?P<of> target| blow)s?)?"
     r"(?: per | ?/ ?)slot(?: level)?"
 )
-_BLOODIED = " when bloodied"
+_BLOODIED, _LASTS = " when bloodied", "lasts "
 _ROUTINE = re.compile(r"(?P<name>[^,=<>]+)=(?P<blows>.+)")
 _REPEATED = re.compile(
     r"(?:(?P<times>\d{1,2}) ?[x×]? |(?P<tight>\d{1,2})[x×])?(?P<name>.+)", re.IGNORECASE
@@ -182,6 +189,8 @@ def _with_item(action: Action, item: str, saved: Saved, use: Use) -> Action:
                 "+1 blow per slot, +1d6 per slot, or +1 target per slot."
             )
         return replace(action, per_slot=more)
+    if fold(item).startswith(_LASTS) and (time := find_duration(item[len(_LASTS) :])):
+        return replace(action, lasts=time)
     if action.damage and action.rolls_to_hit and fold(item).endswith(_BLOODIED):
         return replace(action, bloodied=_damage(item[: -len(_BLOODIED)], saved, use))
     if not action.uses and (uses := find_uses(item)):
@@ -225,6 +234,12 @@ def _checked(action: Action) -> Action:
     ):
         raise RuleError(
             f"In {action.name}, “{action.allowance}” is for effects alone, with auto or a save."
+        )
+    has_effects = action.effects or any(each.effects for each in action.riders)
+    if action.lasts and (has_effects or action.answers_a_hit or not action.is_limited):
+        raise RuleError(
+            f"In {action.name}, “lasts” is for dice that are paid for once and used again. "
+            "An effect has its own end, as in: poisoned for 1 minute"
         )
     if lands is NoRoll.REACTION and (action.damage or action.riders):
         raise RuleError("A reaction gives an effect, as in: Parry, reaction, +2 ac")
@@ -359,6 +374,7 @@ def read_harm(text: str, save: str | None = None, saved: Saved = NONE_SAVED) -> 
         or action.is_choosy
         or action.concentration
         or action.is_a_burst
+        or action.lasts
     ):
         raise RuleError("That is for a creature's own action. Give it with /edit attacks.")
     return _checked(action)

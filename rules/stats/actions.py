@@ -13,7 +13,7 @@ from rules.core.values import Name, Value
 from rules.dice import Amount, Damage, Quality, Trial, quality_of
 from rules.stats.clauses import MELEE, RANGED, signed
 from rules.stats.counters import Cost, Uses
-from rules.stats.effects import Effect
+from rules.stats.effects import Duration, Effect
 from rules.stats.saves import SaveCall
 
 MOST_IN_A_ROUTINE = 20
@@ -138,6 +138,7 @@ class Action(Value, frozen=True, tag="action", dict=True, gc=True):
     per_slot: Amount | None = None  # what each higher slot adds, to what `growing` names
     allowance: Allowance | None = None
     blows: Annotated[int, Meta(ge=1, le=MOST_IN_A_ROUTINE)] = 1  # for the one price
+    lasts: Duration | None = None  # once paid for, it can be used again for so long
 
     @cached_property
     def answers_a_hit(self) -> bool:
@@ -214,6 +215,7 @@ class Action(Value, frozen=True, tag="action", dict=True, gc=True):
             self.blows > 1 and f"{self.blows} blows",
             *(self.allowance, self.targets and self.most_targets),
             *(self.holds and f"holds {self.holds}", uses, self.cost),
+            self.lasts and f"lasts {self.lasts}",
             self.per_slot and f"{signed(self.per_slot)}{self.growing} per slot",
         )
         return ", ".join(map(str, filter(None, parts)))

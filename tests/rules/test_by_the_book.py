@@ -5,10 +5,11 @@ import pytest
 from rules import RuleError
 from rules.bestiary.built_in import entries_of
 from rules.core.values import replace
-from rules.encounter import actions, order, step
+from rules.encounter import actions, campaign, order
 from rules.encounter.combat import habits, tactics
 from rules.encounter.events import Note, Noted, Saved
 from rules.encounter.quick_actions import QuickAction, likely_after
+from rules.encounter.state import Status
 from rules.encounter.targets import select
 from rules.games import game_of
 from rules.morale import parse_rating
@@ -16,8 +17,7 @@ from rules.stats import Recruits, names_a_missile, own_save, read_attacks, read_
 from rules.stats.clauses import read_clauses
 from rules.stats.conditions import level_of
 from tests.rules.duel import BASIC, FIFTH, duel, save
-from tests.rules.game import Game, told
-from tests.scripted import seeded
+from tests.rules.game import PLAYER, Game, told
 
 RED_DRAGON = "dragon, mountain (red dragon)"
 
@@ -477,12 +477,40 @@ def test_one_who_falls_while_the_sides_are_tied_can_still_strike(rolls, is_a_tie
     fight.next(faces=rolls)
     notes = [each.note for each in fight.attack("Ogre", "Ann") if isinstance(each, Noted)]
     assert (Note.STRIKES_AS_IT_FALLS in notes) == is_a_tie
-    last_blow = actions.Attack("k", "Ann", None, "Ogre", anyway=True, by=fight.state.referees[0])
-    if is_a_tie:
-        assert step(fight.state, last_blow, seeded())[0].creatures[0].hp == 7
-    else:
+    assert campaign.is_decided(fight.state) != is_a_tie
+    if not is_a_tie:
         with pytest.raises(RuleError, match="Ogre is killed"):
-            step(fight.state, last_blow, seeded())
+            fight.attack("Ann", "Ogre")
+        return
+    fight.do(actions.Run, "run")
+    assert (fight["Ann"].hp, campaign.is_decided(fight.state)) == (7, True)
+    fight.next()
+    with pytest.raises(RuleError, match="Ogre is killed"):
+        fight.attack("Ann", "Ogre")
+
+
+def tied():
+    fight = Game(game=BASIC)
+    fight.join("Ann", ac="9", attacks="Sword, auto, 99")
+    fight.add("Ogre", attacks="Club, auto, 99")
+    fight.next(faces=[3, 3])
+    return fight
+
+
+def test_a_character_who_falls_in_a_tie_keeps_their_button():
+    fight = tied()
+    fight.do(actions.Run, "run")
+    assert [each.using for each in habits.usual_goes(fight.state)] == ["Sword"]
+    fight.do(actions.Attack, "k", "Ogre", ends_go=order.moment(fight.state), by=PLAYER)
+    assert fight.statuses() == [Status.DOWN, Status.KILLED]
+    assert not any(each.has_last_blow for each in fight.state.creatures)
+
+
+def test_one_who_has_struck_in_a_tie_has_no_second_blow():
+    fight = tied()
+    fight.attack("Ann", "Ogre")
+    assert "tied" not in told(fight.attack("Ogre", by=PLAYER))
+    assert campaign.is_decided(fight.state)
 
 
 def test_a_save_by_its_letters_is_read_or_refused():

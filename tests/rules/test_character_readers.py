@@ -960,7 +960,7 @@ def test_endurance_shows_a_heros_sheet_at_any_table():
         ("Magic Missile", "auto, 1d4+1 force, spell, 3 blows, costs slot1, +1 blow per slot"),
         (
             "Magic Missile: 3d4+3 force",
-            "auto, 3d4+3 force, spell, one target, costs slot1, +1d4+1 per slot",
+            "auto, 1d4+1 force, spell, 3 blows, costs slot1, +1 blow per slot",
         ),
         ("Scorching Ray", "+7, 2d6 fire, ranged, spell, 3 blows, costs slot2, +1 blow per slot"),
         (

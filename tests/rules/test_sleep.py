@@ -70,7 +70,7 @@ def test_one_who_is_put_to_sleep_in_a_tie_has_its_blow():
     fight.add("Orc", hp="1d8", attacks="Axe, auto, 3")
     fight.next(faces=[4, 4])
     assert "The sides tied" in told(fight.attack("Orc", "Oz"))
-    fight.do(actions.Attack, "late", "Oz", None, "Orc", anyway=True)
+    fight.do(actions.Run, "run")
     assert fight["Oz"].hp == 7
 
 

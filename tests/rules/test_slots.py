@@ -3,8 +3,10 @@
 import pytest
 
 from rules import RuleError
+from rules.games import GameKey
 from rules.stats import read_attacks
 from tests.rules.duel import duel
+from tests.rules.game import Game
 
 SPELLS = (
     "Darts, auto, 3d4+3 force, costs slot1, +1d4+1 per slot; "
@@ -84,3 +86,39 @@ def test_a_reaction_takes_the_next_slot_that_is_left():
     fight.attack("Ann", "Ogre", faces=[12])
     fight.revise("Shield")
     assert (fight["Ann"].hp, fight["Ann"].used) == (40, {"slot1": 1, "slot2": 1, "reaction": 1})
+
+
+def test_an_action_that_lasts_is_paid_for_once():
+    fight = Game(game=GameKey.FIFTH)
+    weapon = "Blade, auto, 1 force, spell, costs slot2, lasts 2 rounds, +2 per slot"
+    fight.join("Oz", attacks=weapon, counters="slot2 1/long rest, slot3 1/long rest")
+    fight.add("Ogre", hp="50")
+    assert str(fight["Oz"].stats.attacks[0]) == weapon
+    for modifier, hp in [(None, 49), (None, 48), ("slot3", 45), (None, 42), ("slot3", 39)]:
+        fight.attack("Ogre", "Oz", modifier=modifier)
+        assert (fight["Ogre"].hp, fight.effects("Oz")) == (hp, ["Blade"])
+    assert fight["Oz"].used == {"slot2": 1, "slot3": 1}
+    while fight.effects("Oz"):
+        fight.next()
+    assert fight.state.turn <= 3
+    with pytest.raises(RuleError, match="no slot2 left"):
+        fight.attack("Ogre", "Oz")
+
+
+def test_one_that_needs_concentration_lasts_no_longer_than_that():
+    fight = Game(game=GameKey.FIFTH)
+    spells = "Ring, auto, 1, concentration, 1/day, lasts 1 minute; Bless, auto, concentration"
+    fight.join("Oz", attacks=spells)
+    fight.add("Ogre")
+    fight.attack("Ogre", "Oz")
+    fight.attack("Ogre", "Oz")
+    assert (fight["Ogre"].hp, fight.effects("Oz")) == (8, ["*Ring"])
+    fight.attack("Oz", "Oz", "Bless")
+    with pytest.raises(RuleError, match="no Ring left"):
+        fight.attack("Ogre", "Oz")
+
+
+@pytest.mark.parametrize("text", ["Sting, +4, 1d4, poisoned, 1/day", "Sting, +4, 1d4"])
+def test_only_dice_with_a_price_can_last(text):
+    with pytest.raises(RuleError, match="paid for once"):
+        read_attacks(f"{text}, lasts 1 minute")

@@ -59,8 +59,10 @@ class Change:
         was = {new.name: old for old, new in self.pairs}
         for blow in self.of(ev.Attacked) if isinstance(self.action, actions.Attack) else ():
             attacker = was[blow.attacker]
-            assert attacker.status in ("fighting", "will not close", "cornered", "desperate")
-            assert can_act(self.before.rules, attacker)
+            if not attacker.has_last_blow:
+                assert attacker.status in ("fighting", "will not close", "cornered", "desperate")
+                assert can_act(self.before.rules, attacker)
+            assert attacker.go == "up" or not attacker.has_last_blow
             assert was[blow.target.name].status != "killed"
             assert not self.now[attacker.id].hidden
 

@@ -373,3 +373,10 @@ def test_an_absent_players_go_does_not_give_away_a_hidden_blindness():
     fight.add("Orc")
     fight.effect("Ann", "Blinded", hidden=True)
     assert "No attack" not in told(run(fight, ids=(fight["Ann"].id,)))
+
+
+def test_blows_that_are_left_over_go_to_whoever_has_the_fewest():
+    fight = monsters_up("Both = 2x Claw; Claw, auto, 6", count=2)
+    fight.edit("Ann, Bo", hp="1")
+    run(fight)
+    assert [fight[name].hp for name in ("Ann", "Bo", "Cy", "Di")] == [0, 0, 4, 4]

@@ -9,7 +9,6 @@ from rules.core.names import NotFoundError, listing, pick
 from rules.encounter import order, rights
 from rules.encounter.actions import Attack
 from rules.encounter.combat import influences, slots, supplies
-from rules.encounter.combat.ties import is_in_a_tie
 from rules.encounter.draft import Draft
 from rules.encounter.events import AttackOrdered, HeldBack, Hindrance, who
 from rules.encounter.state import AT_BAY, IN_PLAY, IN_THE_FIGHT, Creature, Encounter, Status
@@ -46,7 +45,7 @@ def theirs_to_use(state: Encounter, user: int) -> list[Creature]:
     own = [
         each
         for each in state.creatures
-        if each.status in IN_THE_FIGHT
+        if (each.status in IN_THE_FIGHT or each.has_last_blow)
         and (each.player == user or (user in state.referees and not each.player))
     ]
     up = {each.id for each in order.who_is_up(state)} if state.initiative else set()
@@ -192,6 +191,8 @@ def hindrance(game: Game, creature: Creature, blows: Sequence[Action]) -> HeldBa
     """Return why a creature cannot do these at all, if it cannot."""
     if blows and blows[0].is_a_burst and creature.status is Status.KILLED:
         return None
+    if creature.has_last_blow and harm_any(blows):
+        return None
     bearing = influences.of(game, creature)
     if blows and not bearing and creature.status in _WILLING:
         return None
@@ -240,8 +241,6 @@ def arm(
         if blows and blows[0].is_a_burst and creature.status is not Status.KILLED:
             raise RuleError(f"{blows[0].name} goes off only when {creature.name} dies.")
         held = hindrance(draft.game, creature, blows)
-        if action.anyway and blows and not influences.can_act(draft.game, creature):
-            held = None if is_in_a_tie(draft.state, creature, draft.state.creatures) else held
         lacks = None if held or action.anyway else supplies.lacking(creature, blows[0])
         if lacks and all(supplies.lacking(creature, each) for each in blows):
             refusal = supplies.SpentError(creature, lacks)

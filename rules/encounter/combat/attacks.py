@@ -13,7 +13,7 @@ from rules.core.errors import RuleError
 from rules.core.names import listing, tidy
 from rules.core.values import replace
 from rules.encounter import actions, rights
-from rules.encounter.combat import attackers, effects, influences, supplies
+from rules.encounter.combat import attackers, effects, influences, slots, supplies, ties
 from rules.encounter.combat.striking import MOST_IN_FULL, Striker, weapon_key
 from rules.encounter.draft import Draft
 from rules.encounter.events import (
@@ -174,15 +174,18 @@ class Volley:
         toggles = attackers.toggles_on(draft, attacker, self._situation)
         if attacker.status in HESITANT and attackers.harm_any(blows):
             draft.note(Note.WILL_NOT_CLOSE, attacker)
+        if draft.state.by_sides and attackers.harm_any(blows):
+            ties.note_blow(draft, attacker)
         if (bearing := influences.of(draft.game, attacker)) and Verb.TWICE in bearing:
             blows = [*blows, *(each for each in blows if each.rolls_to_hit)]
         if bearing and Verb.ONE_ATTACK in bearing:
-            first = [at for at, each in enumerate(blows) if each.rolls_to_hit][:1]
-            blows = [each for at, each in enumerate(blows) if at in first or not each.rolls_to_hit]
+            kept = [at for at, each in enumerate(blows) if each.rolls_to_hit][:1]
+            blows = [each for at, each in enumerate(blows) if at in kept or not each.rolls_to_hit]
         spared = spared_by(draft.game, attacker)
         struck = in_line[:1]
         for blow in blows:
-            if leaves_the_helpless and creatures[in_line[0].id].effects and not blow.needs:
+            first = creatures[in_line[0].id]
+            if leaves_the_helpless and (first.effects or first.status in FALLEN) and not blow.needs:
                 in_line = sorted(in_line, key=self._was_just_overcome)
             targets = []
             if blow.blows > 1 or not blow.is_single:
@@ -199,13 +202,15 @@ class Volley:
             self.reached.update(map(_id, targets))
             if blow.is_choosy and not (targets := self._fit(id, blow, targets, blows)):
                 continue
+            if blow.lasts:
+                blow = slots.as_it_runs(creatures[id], blow)
             if blow.is_limited and not self._pay(creatures[id], blow):
                 continue
             if blow.is_choosy and Tag.ONCE in blow.tags:
                 once = {supplies.use_on(blow, each): 1 for each in targets}
                 draft.put(replace(creatures[id], used=creatures[id].used | once))
-            if blow.concentration and not supplies.moves_a_mark(creatures[id], blow):
-                effects.drop_focus(draft, id)
+            if (blow.concentration or blow.lasts) and not supplies.is_running(creatures[id], blow):
+                effects.set_running(draft, id, blow)
             if blow.blows > 1:
                 struck = targets
                 self._share_out(

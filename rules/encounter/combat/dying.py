@@ -41,7 +41,7 @@ def set_hp(draft: Draft, creature: Creature, hp: int | None) -> Creature:
 
 def fall(draft: Draft, creature: Creature, *, knocked_out: bool = False) -> Creature:
     dying = None
-    ties.note_blow_left(draft, creature)
+    creature = ties.leave_a_blow(draft, creature)
     if knocked_out:
         dying = Dying(stable=creature.is_character or not may_rise(draft.game, creature))
         draft.note(Note.KNOCKED_OUT, creature)

@@ -15,7 +15,7 @@ from rules.core.values import replace
 from rules.dice import Amount
 from rules.encounter import order, rights
 from rules.encounter.actions import EndEffect, SetEffect
-from rules.encounter.combat import influences, ties
+from rules.encounter.combat import influences, slots, ties
 from rules.encounter.draft import Draft
 from rules.encounter.events import EffectBegan, HpSet, Note, Noted, who
 from rules.encounter.state import (
@@ -28,7 +28,7 @@ from rules.encounter.state import (
     is_alive,
     is_hidden,
 )
-from rules.stats import Effect, End, Until, Verb, effect_key, family, known_effects, sorts
+from rules.stats import Action, Effect, End, Until, Verb, effect_key, family, known_effects, sorts
 from rules.stats.conditions import EXHAUSTION, level_of
 from rules.stats.notes import Limit
 
@@ -206,7 +206,7 @@ def begin(
         note = Note.MAY_BE_SPARED if by_monster else Note.OWN_LIMIT
         draft.tell(Noted(note, who(target), limit.words, secret=secret))
     if Verb.NO_ACTIONS in verbs and isinstance(target, Creature) and not hidden:
-        ties.note_blow_left(draft, target)
+        target = ties.leave_a_blow(draft, target)
     _add(draft, target, ongoing)
     if holds and source:
         focus_on(draft, source.id, spell, hidden=hidden)
@@ -313,6 +313,18 @@ def focus_on(draft: Draft, id: str, spell: str, *, hidden: bool = False) -> None
     if not focus_of(caster := draft.creatures[id]):
         _add(draft, caster, Ongoing(spell, hidden=hidden, is_focus=True))
         draft.tell(Noted(Note.CONCENTRATING, who(caster), spell, secret=caster.hidden or hidden))
+
+
+def set_running(draft: Draft, id: str, action: Action) -> None:
+    """Begin an action that needs concentration, or that lasts."""
+    if action.concentration:
+        drop_focus(draft, id)
+    if time := action.lasts:
+        user, turns = draft.creatures[id], max(1, time.amount.total(draft.roller))
+        turns *= time.rounds_each(draft.game)
+        mark = Ongoing(action.name, is_focus=action.concentration, paid_slot=slots.level_of(action))
+        _add(draft, user, _lasting(draft, mark, turns))
+        draft.note(Note.LASTS, user, action.name)
 
 
 def _timed_as(effect: Ongoing, other: Ongoing) -> Ongoing:

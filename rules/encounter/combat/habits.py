@@ -123,6 +123,7 @@ def left_to_act(state: Encounter, own: Iterable[Combatant]) -> list[Combatant]:
         if not isinstance(each, Creature)
         or influences.can_act(state.rules, each.as_seen())
         or dying.is_due(each)
+        or each.has_last_blow
     ]
 
 

@@ -57,7 +57,7 @@ _NONE: Influences = {}
 
 
 def clauses_of(game: Game, effect: Effect | Ongoing) -> tuple[Clause, ...]:
-    if effect.does or (isinstance(effect, Ongoing) and effect.is_focus):
+    if effect.does or (isinstance(effect, Ongoing) and effect.stands_for_an_action):
         return effect.does
     known = known_effects(game).get(effect_key(effect.name))
     return known.does if known else ()

@@ -11,7 +11,7 @@ from rules.stats.actions import MOST_IN_A_ROUTINE, MOST_TARGETS, Growing
 from rules.stats.counters import slot_level
 
 
-def _level(action: Action) -> int:
+def level_of(action: Action) -> int:
     return slot_level(action.cost.counter) if action.cost else 0
 
 
@@ -23,7 +23,7 @@ def above(creature: Creature, level: int) -> list[Counter]:
 def to_choose_from(creature: Creature) -> list[Counter]:
     """Return the slots that are higher than one of its spells needs."""
     levels = (
-        _level(each) for blows in creature.stats.repertoire.choices.values() for each in blows
+        level_of(each) for blows in creature.stats.repertoire.choices.values() for each in blows
     )
     return above(creature, min(filter(None, levels), default=0))
 
@@ -35,13 +35,24 @@ def raised(blows: tuple[Action, ...], toggles: Collection[str]) -> tuple[Action,
         return blows
     if slots[1:]:
         raise RuleError("Choose one slot.")
-    if not any(map(_level, blows)):
+    if not any(map(level_of, blows)):
         raise RuleError(f"{blows[0].name} spends no slot, so leave out {slots[0]}.")
-    return tuple(_from(slots[0], each) if _level(each) else each for each in blows)
+    return tuple(_from(slots[0], each) if level_of(each) else each for each in blows)
+
+
+def paid_already(creature: Creature, action: Action) -> int | None:
+    """Return the slot from which an action that lasts is running, unless this is a higher one."""
+    paid = (each.paid_slot for each in creature.effects if each.name == action.name)
+    return next((each for each in paid if each is not None and each >= level_of(action)), None)
+
+
+def as_it_runs(creature: Creature, action: Action) -> Action:
+    paid = paid_already(creature, action)
+    return _from(f"slot{paid}", action) if paid else action
 
 
 def _from(slot: str, spell: Action) -> Action:
-    levels = slot_level(slot) - _level(spell)
+    levels = slot_level(slot) - level_of(spell)
     if levels < 0:
         raise RuleError(f"{spell.name} {spell.cost}, which is higher than {slot}.")
     spell, each = replace(spell, cost=Cost(slot)), spell.per_slot

@@ -56,16 +56,18 @@ def supplies(game: Game, creature: Creature) -> list[Supply]:
     return [Supply(each, left_of(creature, each)) for each in _counters(game, creature)]
 
 
-def moves_a_mark(creature: Creature, action: Action) -> bool:
-    """Tell if this is the spell whose bearer has died, and which waits for another."""
+def is_running(creature: Creature, action: Action) -> bool:
+    """Tell if an action lasts from its last use, or is a mark that waits for another bearer."""
+    if action.lasts:
+        return slots.paid_already(creature, action) is not None
     return action.concentration and any(
         each.is_focus and each.ends and each.name == action.name for each in creature.effects
     )
 
 
 def price(creature: Creature, action: Action) -> list[tuple[Counter, int]]:
-    """Return what an action takes of each counter. A mark moves on from the dead for nothing."""
-    if moves_a_mark(creature, action):
+    """Return what an action takes of each counter."""
+    if is_running(creature, action):
         return []
     takes = [(Counter(action.name, action.uses), 1)] if action.uses else []
     if action.lands is NoRoll.REACTION:

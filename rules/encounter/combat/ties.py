@@ -1,24 +1,39 @@
 """Sides that tie on initiative act at once, so one who is stopped in that go can still strike."""
 
-from collections.abc import Iterable
-
+from rules.core.values import replace
 from rules.encounter.combat import influences
 from rules.encounter.draft import Draft
 from rules.encounter.events import Note
-from rules.encounter.state import Creature, Encounter, Go
+from rules.encounter.state import Creature, Encounter, Go, Status
 
 
-def is_in_a_tie(state: Encounter, creature: Creature, every: Iterable[Creature]) -> bool:
-    if not state.by_sides or creature.go is not Go.UP:
+def is_in_a_tie(draft: Draft, creature: Creature) -> bool:
+    if not draft.state.by_sides or creature.go is not Go.UP:
         return False
-    return any(each.go is Go.UP and each.side != creature.side for each in every)
+    return any(each.go is Go.UP and each.side != creature.side for each in draft.creatures.values())
 
 
-def note_blow_left(draft: Draft, creature: Creature) -> None:
+def _has_acted(state: Encounter, creature: Creature) -> bool:
+    is_done = creature.player in state.done if creature.player else state.has_run
+    return is_done or creature.id in state.acted
+
+
+def owes_a_blow(state: Encounter, creature: Creature) -> bool:
+    return creature.has_last_blow and not _has_acted(state, creature)
+
+
+def leave_a_blow(draft: Draft, creature: Creature) -> Creature:
     """Call this just before a creature falls, or loses the power to act."""
-    state = draft.state
-    if is_in_a_tie(state, creature, draft.creatures.values()):
-        has_acted = creature.player in state.done if creature.player else state.has_run
-        has_acted |= creature.id in state.acted
-        if not has_acted and influences.can_act(draft.game, creature):
-            draft.note(Note.STRIKES_AS_IT_FALLS, creature)
+    if not is_in_a_tie(draft, creature) or _has_acted(draft.state, creature):
+        return creature
+    is_willing = creature.status is not Status.FLEEING and creature.stats.attacks
+    if creature.hidden or not (is_willing and influences.can_act(draft.game, creature)):
+        return creature
+    draft.note(Note.STRIKES_AS_IT_FALLS, creature)
+    return draft.put(replace(creature, has_last_blow=True))
+
+
+def note_blow(draft: Draft, creature: Creature) -> None:
+    if creature.id not in draft.state.acted and is_in_a_tie(draft, creature):
+        others = filter(draft.creatures.__contains__, draft.state.acted)
+        draft.state = replace(draft.state, acted=(*others, creature.id))

@@ -11,6 +11,7 @@ from rules.documents.structures import at
 from rules.importing import fifth_edition
 from rules.importing.characters import fifth
 from rules.importing.characters.draft import Draft
+from rules.importing.characters.spells import EXTRAS
 from rules.stats import ABILITIES, ABILITIES_IN_FULL
 from rules.stats.skills import ABILITY_OF
 
@@ -322,7 +323,7 @@ class Character:
             power.heals = each["name"] == "Second Wind"
             if power.heals and owner:
                 power.damage = [f"1d10+{owner['level']}"]
-            elif fold(each["name"]) in fifth.EXTRAS and dice.has_dice:
+            elif fold(each["name"]) in EXTRAS and dice.has_dice:
                 power.damage = [f"{dice} {kind}"]
             elif each.get("saveStatId") and dice.has_dice:
                 power.save, power.damage = ABILITIES[each["saveStatId"] - 1], [f"{dice} {kind}"]

@@ -2,16 +2,16 @@
 
 import re
 from bisect import bisect
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from string import capwords
 
 from rules.core.names import fold, tidy
 from rules.games import GAMES, GameKey
 from rules.importing.characters.draft import Draft
+from rules.importing.characters.spells import EXTRAS, TRAITS, InFiles, known_as
 from rules.stats import known_effects
-from rules.stats.counters import find_uses
-
-EXTRAS = ("sneak attack", "divine smite", "divine strike", "colossus slayer")
+from rules.stats.counters import find_cost, find_uses
 
 # A full caster's slots of each spell level, at each level.
 SLOTS = (
@@ -19,77 +19,7 @@ SLOTS = (
     *("433321", "4333211", "4333211", "43332111", "43332111", "433321111", "433331111"),
     *("433332111", "433332211"),
 )
-# What files hold only as prose, or as dice that would mislead. An empty one is only noted.
-BY_NAME = {
-    **dict.fromkeys(("bless", "guidance", "haste", "shield of faith", "blur", "rage"), "auto"),
-    **dict.fromkeys(("hex", "hunter's mark", "divine favor", "mage armor"), "auto"),
-    **dict.fromkeys(("shield", "uncanny dodge"), "reaction"),
-    **dict.fromkeys(("heat metal", "booming blade", "green-flame blade"), ""),
-    **dict.fromkeys(("song of rest", "aid", "goodberry", "lay on hands", "deflect missiles"), ""),
-    "magic missile": "auto, 1d4+1 force",
-    "scorching ray": "{to_hit}, 2d6 fire",
-    "hold person": "wis {dc} negates, paralyzed until save or 1 minute",
-    "bane": "cha {dc} negates, Bane",
-    "faerie fire": "dex {dc} negates, Faerie Fire",
-}
-_FOR_ONE = (
-    *("cure wounds", "healing word", "lay on hands", "heal", "hold person", "haste", "guidance"),
-    *("shield of faith", "hex", "hunter's mark", "poison spray", "toll the dead"),
-    *("hellish rebuke", "blight", "harm", "finger of death", "mind sliver", "frostbite"),
-    *("magic missile", "mage armor"),
-)
-# What goes with a name, whatever numbers its source has.
-BRINGS = {
-    **dict.fromkeys(_FOR_ONE, ("one target",)),
-    **dict.fromkeys(("bless", "bane"), ("3 targets",)),
-    **dict.fromkeys(("mass healing word", "mass cure wounds", "prayer of healing"), ("6 targets",)),
-    **dict.fromkeys(("divine strike", "colossus slayer"), ("1/turn",)),
-    "sneak attack": ("not with dis", "1/turn"),
-    "vicious mockery": ("Vicious Mockery", "one target"),
-    "guiding bolt": ("Guiding Bolt",),
-    "sacred flame": ("ignores cover", "one target"),
-}
-# A spell's lowest slot and its dice there, by which to know it, and what each higher slot adds.
-_GROWTH = {
-    **dict.fromkeys(("bless", "bane"), (1, "", "1 target")),
-    **dict.fromkeys(("fireball", "lightning bolt"), (3, "8d6", "1d6")),
-    "hold person": (2, "", "1 target"),
-    "cure wounds": (1, "1d8", "1d8"),
-    "healing word": (1, "1d4", "1d4"),
-    "mass healing word": (3, "1d4", "1d4"),
-    "guiding bolt": (1, "4d6", "1d6"),
-    "inflict wounds": (1, "3d10", "1d10"),
-    "hellish rebuke": (1, "2d10", "1d10"),
-    "burning hands": (1, "3d6", "1d6"),
-    "thunderwave": (1, "2d8", "1d8"),
-    "magic missile": (1, "3d4+3", "1d4+1"),
-    "sleep": (1, "5d8", "2d8"),
-    "shatter": (2, "3d8", "1d8"),
-}
-# A spell of three blows, with the dice of one, and its lowest slot.
-_THREE_BLOWS = {"magic missile": ("1d4+1", 1), "scorching ray": ("2d6", 2)}
 _THROWN = re.compile(r"(?i)javelin|hand ?axe|light hammer|\bthrown\b|\b[23]0 ?/ ?(?:60|120)\b")
-_UNTYPED = "Check a target that has no known type."
-# What Mettle does not apply of an action, which is kept as a note on it.
-LEFT = {
-    "hold person": f"It paralyzes one humanoid. {_UNTYPED}",
-    "hex": "Its curse on checks, and a higher slot's longer time.",
-    "haste": "The extra action, and the go that is lost when it ends.",
-    "sneak attack": "It needs advantage, or an ally beside the target.",
-    "lay on hands": "Amounts other than 5 a press.",
-    "magic missile": "Shield stops it.",
-    "mage armor": "It is only for one who wears no armor.",
-    "sleep": f"The non-undead who can be charmed fall asleep. {_UNTYPED}",
-    "shield": "It also stops Magic Missile.",
-    **dict.fromkeys(
-        ("cure wounds", "healing word"),
-        f"It heals any other than an undead or a construct. {_UNTYPED}",
-    ),
-}
-TRAITS = (
-    *("evasion", "danger sense", "improved critical", "brave", "fey ancestry"),
-    *("dwarven resilience", "hellish resistance"),
-)
 HIT_DICE = {
     **dict.fromkeys(("sorcerer", "wizard"), 6),
     **dict.fromkeys(("bard", "cleric", "druid", "monk", "rogue", "warlock"), 8),
@@ -164,24 +94,23 @@ def written(name: str, does: str, more: list[str], warlock_level: int) -> str:
     """Return an action with what goes with its name. The source's own count of uses wins."""
     if fold(name).startswith("divine smite"):  # a comment is shown with every roll
         does += " # the referee adds 1d8 on undead or fiends, melee only"
-    dice, level = _THREE_BLOWS.get(fold(name), ("", 0))
-    if dice in does.split():
-        higher = max(0, pact_slot(warlock_level) - level) * ("costs pact" in more)
-        grows = ["+1 blow per slot"] * (f"costs slot{level}" in more)
+    known, more = known_as(name), list(filter(None, more))
+    slots = {f"costs slot{n}": n for n in range(10)} | {"costs pact": pact_slot(warlock_level)}
+    higher = max(0, max((slots.get(each, 0) for each in more), default=0) - known.level)
+    has_uses, grows = any(map(find_uses, more)), known.grows
+    brings = [each for each in known.brings.split(", ") if not (has_uses and find_uses(each))]
+    if known.blows > 1:
+        does = does.replace(f" {known.dice_of_all}", f" {known.dice}")
+    if known.blows > 1 and known.dice in does.split():
+        brings, grows = [f"{known.blows + higher} blows"], "1 blow"
         more = [each for each in more if each not in ("one target", "area")]
-        return ", ".join(
-            [name, does, f"{3 + higher} blows", *dict.fromkeys(filter(None, more)), *grows]
-        )
-    has_uses = any(map(find_uses, more))
-    brings = [each for each in BRINGS.get(fold(name), ()) if not (has_uses and find_uses(each))]
-    level, dice, growth = _GROWTH.get(fold(name), (0, "", ""))
-    has_growth = any(each.endswith("per slot") for each in more)
-    if growth and f"costs slot{level}" in more and f" {dice}" in f" {does}" and not has_growth:
-        more = [*more, f"+{growth} per slot"]
-    elif growth and not dice:
-        slots = {f"costs slot{n}": n for n in range(10)} | {"costs pact": pact_slot(warlock_level)}
-        if (higher := max((slots.get(each, 0) for each in more), default=0) - level) > 0:
-            brings = [f"{(1 if fold(name) in _FOR_ONE else 3) + higher} targets"]
+    elif higher and grows.endswith("target"):
+        brings = [f"{int(known.brings.split()[0].replace('one', '1')) + higher} targets"]
+    if not (has_uses or any(map(find_cost, more))):
+        brings = [each for each in brings if not each.startswith("lasts")]
+    is_the_books = f"costs slot{known.level}" in more and f" {known.dice}" in f" {does}"
+    has_growth = does.startswith("extra") or any(each.endswith("per slot") for each in more)
+    more += [f"+{grows} per slot"] * bool(grows and is_the_books and not has_growth)
     return ", ".join([name, does, *dict.fromkeys(filter(None, [*brings, *more]))])
 
 
@@ -193,7 +122,7 @@ def add_throw(draft: Draft, name: str, does: str, about: str = "") -> None:
 
 
 def note_what_is_left(draft: Draft, name: str) -> None:
-    if left := LEFT.get(fold(name)):
+    if left := known_as(name).left:
         draft.add("notes", f"{capwords(name)}. {left}")
 
 
@@ -214,11 +143,14 @@ class Power:
     is_cantrip: bool = False
     at_hand: bool = True
 
-    def written(self, warlock_level: int = 0) -> str:
-        key, damage = fold(self.name), " + ".join(self.damage)
+    def written(self, levels: Mapping[str, int] = {}) -> str:
+        key, damage, known = fold(self.name), " + ".join(self.damage), known_as(self.name)
         halves = "area" in self.tags if self.halves is None else self.halves
-        if key in BY_NAME:
-            does = BY_NAME[key].format(dc=self.dc, to_hit=self.to_hit)
+        if known.in_files is InFiles.THE_BOOK:
+            raging = rage(levels.get("Barbarian", 0))
+            does = known.does.format(dc=self.dc, hit=self.to_hit, rage=raging)
+        elif known.in_files is InFiles.A_NOTE:
+            does = ""
         elif damage[:1] in ("", "-", "0") or (len(self.damage) > 1 and self.kind != "Weapons"):
             does = ""  # several lots are choices or stages as often as they are a sum
         elif self.heals or key in EXTRAS:
@@ -229,7 +161,8 @@ class Power:
             does = f"{self.save} {self.dc}{' negates' * self.is_cantrip}, {damage}"
         else:
             does = ""
-        return does and written(plain_name(self.name), does, [*self.tags, self.uses], warlock_level)
+        more, warlock = [*self.tags, self.uses], levels.get("Warlock", 0)
+        return does and written(plain_name(self.name), does, more, warlock)
 
 
 def add_powers(draft: Draft, powers: list[Power], levels: list[tuple[str, int]]) -> None:
@@ -240,9 +173,7 @@ def add_powers(draft: Draft, powers: list[Power], levels: list[tuple[str, int]])
     powers = [each for each in powers if fold(each.name) not in TRAITS]
     usable = [each for each in powers if each.written()]
     has_two = any(fold(each.name).startswith("extra attack") for each in powers)
-    raging = f"Rage, auto, {rage(dict(levels).get('Barbarian', 0))},"
-    warlock = dict(levels).get("Warlock", 0)
-    actions = [each.written(warlock).replace("Rage, auto,", raging) for each in usable]
+    actions = [each.written(dict(levels)) for each in usable]
     if has_two and usable and usable[0].kind == "Weapons":
         actions.insert(0, extra_attack(plain_name(usable[0].name), dict(levels).get("Fighter", 0)))
     draft.add("attacks", *actions)

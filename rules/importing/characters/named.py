@@ -1,67 +1,21 @@
 """The spells and features that a sheet need only name.
 
-Those of 5e have the SRD 5.1's numbers, and those of B/X the Old-School Essentials SRD's.
+`spells` has those of 5e. Those of B/X have the Old-School Essentials SRD's numbers.
 """
 
 import re
 from bisect import bisect
 from collections import Counter
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 from rules.core.names import fold
 from rules.importing import fifth_edition
 from rules.importing.characters import fifth
 from rules.importing.characters.draft import Draft
+from rules.importing.characters.spells import TRAITS, known_as
 from rules.stats.counters import find_uses
 
-
-class Usual(NamedTuple):
-    level: int  # of the slot that it spends
-    does: str = ""  # with gaps for its user's numbers, unless `fifth.BY_NAME` has it
-    tags: str = ""
-
-
-_HELD, _AREA, _RAY = "spell, concentration", "area, spell", "ranged, spell"
-_USUAL = {
-    **dict.fromkeys(("bless", "bane", "faerie fire", "shield of faith"), Usual(1, "", _HELD)),
-    **dict.fromkeys(("hunter's mark", "divine favor"), Usual(1, "", _HELD)),
-    "blur": Usual(2, "", _HELD),
-    "hold person": Usual(2, "", _HELD),
-    **dict.fromkeys(("shield", "magic missile", "mage armor"), Usual(1, "", "spell")),
-    "mass healing word": Usual(3, "heal, {1}d4{mod:+}", "spell"),
-    "acid splash": Usual(0, "dex {dc} negates, {dice}d6 acid", "spell, 2 targets"),
-    "poison spray": Usual(0, "con {dc} negates, {dice}d12 poison", "spell"),
-    "sleep": Usual(1, "auto, Asleep for 1 minute or damaged, {sleep}d8 hit points", "spell"),
-    "hex": Usual(1, "", _HELD),
-    "guidance": Usual(0, "", _HELD),
-    "haste": Usual(3, "", _HELD),
-    "cure wounds": Usual(1, "heal, {1}d8{mod:+}", "spell"),
-    "healing word": Usual(1, "heal, {1}d4{mod:+}", "spell"),
-    "guiding bolt": Usual(1, "{hit:+}, {4}d6 radiant", _RAY),
-    "inflict wounds": Usual(1, "{hit:+}, {3}d10 necrotic", "spell"),
-    "hellish rebuke": Usual(1, "dex {dc}, {2}d10 fire", "spell"),
-    "burning hands": Usual(1, "dex {dc}, {3}d6 fire", _AREA),
-    "thunderwave": Usual(1, "con {dc}, {2}d8 thunder", _AREA),
-    "scorching ray": Usual(2, "{hit:+}, 2d6 fire", _RAY),
-    "shatter": Usual(2, "con {dc}, {3}d8 thunder", _AREA),
-    "fireball": Usual(3, "dex {dc}, {8}d6 fire", _AREA),
-    "lightning bolt": Usual(3, "dex {dc}, {8}d6 lightning", _AREA),
-    "eldritch blast": Usual(0, "{hit:+}, 1d10{agony} force", _RAY),
-    "fire bolt": Usual(0, "{hit:+}, {dice}d10 fire", _RAY),
-    "ray of frost": Usual(0, "{hit:+}, {dice}d8 cold", _RAY),
-    "produce flame": Usual(0, "{hit:+}, {dice}d8 fire", _RAY),
-    "sacred flame": Usual(0, "dex {dc} negates, {dice}d8 radiant", "spell"),
-    "vicious mockery": Usual(0, "wis {dc} negates, {dice}d4 psychic", "spell"),
-    "divine smite": Usual(1, "extra, {2}d8 radiant"),
-    "lay on hands": Usual(0, "heal, 5", "costs 5 Lay on Hands"),
-    "sneak attack": Usual(0, "extra, {sneak}d6"),
-    "colossus slayer": Usual(0, "extra, 1d8"),
-    "second wind": Usual(0, "heal, 1d10+{fighter}", "self, 1/short rest"),
-    "rage": Usual(0, "auto, {rage}"),
-    "reckless attack": Usual(0, "auto, Reckless", "self"),
-    "uncanny dodge": Usual(0),
-}
 # What each does, and what is left to the referee.
 _BASIC_SPELLS = {
     "magic missile": ("auto, {missiles}d6+{missiles}, one target", ""),
@@ -106,11 +60,11 @@ def level_in(text: str) -> int:
 
 def is_usual(name: str) -> bool:
     """Among weapons, a shield is no spell."""
-    return fold(name) in _USUAL and fold(name) != "shield"
+    return bool(known_as(name).does) and fold(name) != "shield"
 
 
 def is_known_by_name(name: str) -> bool:
-    return is_usual(name) or fold(name) in ("extra attack", *fifth.TRAITS)
+    return is_usual(name) or fold(name) in ("extra attack", *TRAITS)
 
 
 def add_basic_spells(
@@ -191,7 +145,7 @@ class Powers:
     def add(self, name: str, does: str, tags: list[str], level: int = 0) -> None:
         """Add an action, with what goes with its name. `level` is the sheet's for it, if any."""
         draft, key = self._draft, fold(name)
-        usual, uses = _USUAL.get(key, Usual(0)), self._uses.get(key)
+        usual, uses = known_as(name), self._uses.get(key)
         own = [each for each in usual.tags.split(", ") if not (uses and find_uses(each))]
         level = level or usual.level
         cost = uses or (self._cost(name, level) if level else "")
@@ -201,14 +155,10 @@ class Powers:
         fifth.add_beams(draft, name, does, self._level)
 
     def add_by_name(self, name: str, dc: int | None, hit: int | None, known: str) -> bool:
-        """Tell if it is known well enough to add. `known` is all that the sheet names, folded.
-
-        A gap such as {8} grows by one for each slot.
-        """
-        key, draft = fold(name), self._draft
-        if not (usual := _USUAL.get(key)):
+        """Tell if it is known well enough to add. `known` is all that the sheet names, folded."""
+        key, draft, usual = fold(name), self._draft, known_as(name)
+        if not (does := usual.does):
             return False
-        does = usual.does or fifth.BY_NAME[key]
         if not self._level and (key == _HANDS or re.search(r"{[a-z]", does)):
             return False
         if dc is None and re.search("{(?:dc|hit|mod)", does):
@@ -221,14 +171,13 @@ class Powers:
         slots = self._slot_levels if level else []
         if level and level not in slots and key not in self._uses:
             level = max(level, self._pact)
-        gaps["sleep"] = 3 + 2 * level
         tags = []
         if level and does.startswith("heal") and "disciple of life" in known:
             gaps["mod"] += 2 + level
-            tags = [f"+1{re.findall(r'd[48]', does)[0]}+1 per slot"] * (level in slots)
-        self.add(name, does.format(*range(level - usual.level, 20), **gaps), tags, level)
+            tags = [f"+{usual.grows}+1 per slot"] * (level in slots)
+        self.add(name, usual.from_slot(level).format(**gaps), tags, level)
         for n in (each for each in slots if key == SMITE and 1 < each <= _BEST_SMITE):
-            self.add(f"{name} {n}", does.format(*range(n - 1, 20)), [], n)
+            self.add(f"{name} {n}", usual.from_slot(n), [], n)
         draft.worked_out.append("Spells and features that have no numbers: by the SRD 5.1")
         return True
 
@@ -247,7 +196,7 @@ class Powers:
         mod = dc - 8 - fifth_edition.proficiency(self._level)
         return {
             "dc": dc,
-            "hit": hit or dc - 8,
+            "hit": f"{hit or dc - 8:+}",
             "mod": mod,
             "agony": f"{mod:+}" * agonizing,
             "dice": fifth.cantrip_dice(self._level),

@@ -13,6 +13,7 @@ from rules.importing.characters.doubts import numbers
 from rules.importing.characters.draft import Draft
 from rules.importing.characters.labels import CHANCES, HEROES, LABEL, field_of
 from rules.importing.characters.posts import SPELL_LEVEL, Post, read_post
+from rules.importing.characters.spells import TRAITS
 from rules.importing.characters.weapons import IS_A_WEAPON, OFF_HAND, Weapon, read_weapon
 from rules.stats import ABILITIES
 from rules.stats.effects import split_outside_brackets
@@ -541,7 +542,7 @@ class _Sheet:
                 first, *others = self.weapons.values()
                 draft.add_first("attacks", fifth.extra_attack(first, fighter))
                 draft.add("attacks", *(fifth.extra_attack(x, fighter, f" ({x})") for x in others))
-            elif key in fifth.TRAITS:
+            elif key in TRAITS:
                 draft.add("traits", name)
             elif key == "disciple of life":
                 draft.worked_out.append(f"{name}: added to healing spells that have no numbers")

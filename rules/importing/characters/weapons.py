@@ -7,8 +7,9 @@ from rules.core.errors import RuleError
 from rules.core.names import fold, tidy
 from rules.dice import Kind
 from rules.documents.quantities import dice_for_range
-from rules.importing.characters.fifth import EXTRAS, plain_name
+from rules.importing.characters.fifth import plain_name
 from rules.importing.characters.named import is_usual
+from rules.importing.characters.spells import EXTRAS
 from rules.stats import ABILITIES, names_a_missile
 
 OFF_HAND = re.compile(r"(?i)\boff[- ]?hand")

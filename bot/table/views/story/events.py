@@ -55,11 +55,9 @@ _NOTES = {
     Note.MAY_BE_SPARED: ("⚠️", "The book says “{}”, which is the referee's to run"),
     Note.OWN_LIMIT: ("⚠️", "It is for “{}”, which is the referee's to run"),
     Note.AT_MERCY: ("⚠️", "By the book a blade kills a sleeper, which is the referee's to run"),
-    Note.STRIKES_AS_IT_FALLS: (
-        "⚠️",
-        "The sides tied, so any blow that it has left is the referee's to run, by /attack anyway",
-    ),
+    Note.STRIKES_AS_IT_FALLS: ("⚔️", "The sides tied, so it can still strike in this go"),
     Note.HAS_A_LIMIT: ("⚠️", "The book limits this, which is the referee's to run from Act's notes"),
+    Note.LASTS: ("✨", "Can use {} again at no cost, while it lasts"),
     Note.CONCENTRATING: ("🧠", "Concentrates on {}"),
     Note.CONCENTRATION_ENDED: ("🧠", "No longer concentrates on {}"),
     Note.DID_NOT_REGENERATE: ("🔥", "Does not heal this time"),
