@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from functools import lru_cache
 from typing import Annotated
 
 from msgspec import Meta
@@ -21,6 +22,22 @@ _SKILLS = {
     "cha": "deception, intimidation, performance, persuasion",
 }
 ABILITY_OF = {skill: ability for ability, some in _SKILLS.items() for skill in some.split(", ")}
+# The old games' chances, with the other names that each goes by.
+CHANCES = {
+    "open doors": "open(?:ing)? (?:stuck )?doors?|(?:force )?doors|od",
+    "bend bars": "bend bars(?: ?/ ?lift gates)?|bb/lg",
+    "listen": "listen(?:ing)?(?: at doors?)?|(?:hear|detect) noises?|ld",
+    "secret doors": "(?:find |detect )?secret doors?|sd",
+    "find traps": "(?:find|detect) (?:room )?traps?|ft",
+    "remove traps": "(?:find ?(?:/|or|&|and) ?)?remove (?:treasure )?traps?",
+    "open locks": "(?:open|pick) locks?",
+    "pick pockets": "pick ?pockets?",
+    "move silently": "move silently",
+    "hide in shadows": "hide in shadows",
+    "climb": "climb(?: sheer surfaces| walls)?",
+    "read languages": "read languages",
+    "system shock": "system shock",
+}
 
 _D6, _D100 = Amount(((1, 6),)), Amount(((1, 100),))
 _HARDER = re.compile(r"([2-9]) ?/ ?(?=[a-z]{2})")
@@ -66,6 +83,11 @@ def _skill(text: str, game: Game) -> Skill:
         f"I can't read “{tidy(text)}” as a check. These work: perception +5, open doors 2/6, "
         "climb 87%, IQ 3/11."
     )
+
+
+@lru_cache(maxsize=256)
+def chance_called(name: str) -> str:
+    return next((usual for usual, names in CHANCES.items() if re.fullmatch(names, name)), name)
 
 
 def read_chance(text: str) -> Trial:

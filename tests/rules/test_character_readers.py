@@ -597,11 +597,11 @@ def test_a_spell_that_spends_nothing_is_said_to():
     [
         ("Barbarian 5", "Features: Rage", "Rage, auto, Rage, self, 3/long rest"),
         ("Barbarian 9", "Rages: 2/day", "Rage (+3 melee damage"),
-        ("Paladin 5", "Features: Divine Smite", "Smite 2, extra, 3d8 radiant # the referee adds"),
+        ("Paladin 5", "Features: Divine Smite", "Smite 2, extra, 3d8 radiant # (the referee adds"),
         (
             "Paladin 5",
             "Divine Smite: 2d8\nFeatures: Divine Smite (2d8)",
-            "undead or fiends, melee only, costs slot1",
+            "undead or fiends), melee only, costs slot1",
         ),
         ("Rogue 7", "Features: Sneak Attack", "Sneak Attack, extra, 4d6"),
         ("Fighter 2 / Rogue 3", "Features: Sneak Attack", "Sneak Attack, extra, 2d6"),
@@ -669,13 +669,13 @@ def test_spells_beside_their_slots():
         ("Cantrips (at will): Light\nLevel 1: Bless", "costs slot1"),
         ("Attacks:\nColossus Slayer +1d8", "Colossus Slayer, extra, 1d8, 1/turn"),
         ("Spells: Hex, Bless, Shield", "Shield, reaction"),
-        ("Axe (thrown): +6 to hit, 1d6+3", "1d6+3, ranged"),
+        ("Axe (thrown): +6 to hit, 1d6+3", "1d6+3 slashing, ranged"),
         ("Sneak Attack: 2d6", "Sneak Attack, extra, 2d6"),
         ("Eldritch Blast x2 +6, 1d10 force", "= 2x Eldritch Blast"),
         ("Spells: Cure Wounds (2nd level, 2d8+3)", "2d8+3, spell, one target, costs slot2"),
         ("Spells: Orb (DC 14 Dex, 2d6 fire, concentration)", "spell, concentration"),
         ("Cantrips: Sting DC 14 Con 2d4 necrotic", "con 14 negates"),
-        ("Attacks: Whip +6, 1d4+3, DC 14 Str or prone", "Whip, +6, 1d4+3\n"),
+        ("Attacks: Whip +6, 1d4+3, DC 14 Str or prone", "Whip, +6, 1d4+3 slashing\n"),
         ("Unarmed Strike +6, 1d6+3", "Unarmed Strike, +6"),
         ("Features: Sneak Attack 2d6 (level 3)", "extra, 2d6, not with dis, 1/turn\n"),
         ("Knack (d10) 5/short rest", "Knack 5/short rest"),
@@ -1067,3 +1067,72 @@ def test_a_number_that_is_for_something_else_is_passed_over(lines, game):
 def test_a_class_that_stands_alone_wins_over_one_in_a_phrase():
     sheet = "Name: Odo\nLevel 5\nHill Dwarf\nSon of a cleric\nFighter\nHP 38, CON 14\nSaves: Con +5"
     assert stats(sheet)["counters"] == "hit dice 5d10+2"
+
+
+FIGHTER = "Name: Bo\nHP: 49\nAC: 17\nSTR 18 DEX 12 CON 16\nSaves: Str +7, Con +6\n"
+
+
+def test_a_sheet_that_is_written_as_a_stat_block():
+    given = stats(
+        FIGHTER + "Medium humanoid (half-orc), Fighter 5 (Champion), chaotic good\n"
+        "Improved Critical. Crits on 19 or 20.\nAction Surge (1/short rest).\n"
+        "Extra Attack. Bo attacks twice.\nSleep. Bo needs a lot.\nActions\nMaul +7, 2d6+4"
+    )
+    assert given["attacks"] == "Extra Attack = 2x Maul; Maul, +7, 2d6+4 bludgeoning"
+    assert given["counters"] == "hit dice 5d10+3, Action Surge 1/short rest"
+    assert given["traits"] == "Improved Critical"
+
+
+@pytest.mark.parametrize(
+    ("weapon", "does"),
+    [
+        ("Short sword", "1d6+4 piercing"),
+        ("Longsword +1", "1d6+4 slashing"),
+        ("Spear hand", "1d6+4"),
+    ],
+)
+def test_a_5e_weapon_has_the_books_kind(weapon, does):
+    assert stats(f"{FIGHTER}Attacks: {weapon}: +7 to hit, 1d6+4")["attacks"].endswith(does)
+
+
+def test_spells_that_last():
+    sheet = FIGHTER + "Class: Cleric 5\nSpell DC 15\nSpells: Spiritual Weapon, Spirit Guardians"
+    assert stats(sheet)["attacks"].split("; ") == [
+        "Spiritual Weapon, +7, 1d8+4 force, spell, costs slot2, lasts 1 minute",
+        "Spirit Guardians, wis 15, 3d8 radiant, area, spell, concentration, costs slot3, "
+        "lasts 10 minutes, +1d8 per slot",
+    ]
+
+
+@pytest.mark.parametrize(
+    "header",
+    ["SAVES  Death  Wands  Paralysis  Breath  Spells", "D W P B S", "Saves: D  W  P  B  S"],
+)
+def test_five_saves_under_their_headings(header):
+    sheet = f"Name: Pip\nHP 10  AC 5  THAC0 19\n{header}\n   13  14  13  16  15"
+    saves = stats(sheet, game=GAMES[GameKey.BASIC])["saves"]
+    assert saves == "death 13, wands 14, paralysis 13, breath 16, spells 15"
+
+
+def test_an_old_sheet_with_no_saves_says_so():
+    reading = read("Name: Pip\nHP 10  AC 5  THAC0 19", GAMES[GameKey.BASIC])
+    assert "I found no saves" in reading.left_out[0]
+
+
+def test_a_sheet_in_one_paragraph():
+    given = stats(
+        "St. Maud, Cleric 3. AC 3, hp 14, THAC0 19, Att mace (1d6) or sling (1d4), "
+        "SV D11 W12 P14 B16 S15. Spells: cure light wounds x2. Holy symbol, lantern."
+    )
+    assert given["name"] == "St. Maud"
+    assert [each.split(",")[0] for each in given["attacks"].split("; ")] == [
+        "mace",
+        "sling",
+        "Cure Light Wounds",
+    ]
+
+
+@pytest.mark.parametrize(("hp", "wounds"), [("20", 5), ("10", 1)])
+def test_wounds_to_strength_and_endurance(hp, wounds):
+    reading = answering("Name: Gil\nST 9/10  DX 13  IQ 10  EN 6/10", hp)
+    assert (reading.sheet.given["hp"], reading.wounds) == (hp, wounds)

@@ -97,7 +97,7 @@ async def pasted(interaction: Interaction, press: buttons.PastedSheet) -> None:
     first = await interaction.client.store.button_data.get(press.token, Offer)
     if isinstance(read, Offer) and read.reading.is_export:
         # A correction counts as the player's own change, which the next import keeps.
-        reading = replace(first.reading, worked_out=(), left_out=(), doubts=())
+        reading = replace(first.reading, worked_out=(), left_out=(), passed_over=(), doubts=())
         read = replace(read, reading=reading, source=first.source)
     await update(interaction, await _preview(interaction, read))
 

@@ -66,12 +66,14 @@ def preview_reply(offer: Offer, token: str, encounter: str | None, is_here: bool
     changes = characters.changes(offer.before, sheet) if offer.before else []
     changes.sort(key=lambda each: bool(each.after))  # a loss must not go unseen
     wounds = [f"{reading.wounds} hp lost, which they bring if they join now"]
+    joins = encounter and not is_here
+    begin_full = ["Slots and uses begin full. Press Sheet to spend any"] * bool(sheet.counters)
     remarks: dict[str, Sequence[str]] = {
         "❓ May be wrong, so check it": reading.doubts,
         f"Changes: {len(changes)}": list(map(_change, changes)),
-        "Wounded": wounds if reading.wounds and encounter and not is_here else [],
+        "Wounded": wounds if reading.wounds and joins else [],
         "🧮 Worked out, so check it": reading.worked_out,
-        "⚠️ Left out, for you to apply": reading.left_out,
+        "⚠️ Left out, for you to apply": [*reading.left_out, *begin_full * bool(joins)],
         "Not understood, so passed over": reading.passed_over,
     }
     save = Button("Save", buttons.SaveSheet(token, "").id, "primary")

@@ -14,7 +14,7 @@ from rules.encounter.combat import influences
 from rules.encounter.state import Creature, Slot
 from rules.games import Game
 from rules.stats import End, Save, Situation, StatBlock, Verb, own_save, read_situation
-from rules.stats.skills import ABILITY_OF, Asked, find_asked
+from rules.stats.skills import ABILITY_OF, Asked, chance_called, find_asked
 
 _3D6, _D100 = Amount(((3, 6),)), Amount(((1, 100),))
 _EDGE = r"adv(?:antage)?|dis(?:ad|adv|advantage)?"
@@ -40,7 +40,10 @@ def own_of(game: Game, stats: StatBlock, asked: Asked) -> Save | None:
         return own_save(stats.saves, asked.name)
     # Where checks roll under a score, no skill is its ability's.
     ability = "" if game.check_dice else ABILITY_OF.get(asked.name, "")
-    return own_save(stats.checks, asked.name) or own_save(stats.checks, ability)
+    alike = (each for each in stats.checks if chance_called(each.name) == chance_called(asked.name))
+    return (
+        own_save(stats.checks, asked.name) or own_save(stats.checks, ability) or next(alike, None)
+    )
 
 
 def as_meant(game: Game, creatures: Sequence[Creature], asked: Asked) -> Asked:

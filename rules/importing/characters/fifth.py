@@ -93,7 +93,7 @@ def add_hit_dice(draft: Draft, classes: list[tuple[int, int]], con: int) -> None
 def written(name: str, does: str, more: list[str], warlock_level: int) -> str:
     """Return an action with what goes with its name. The source's own count of uses wins."""
     if fold(name).startswith("divine smite"):  # a comment is shown with every roll
-        does += " # the referee adds 1d8 on undead or fiends, melee only"
+        does += " # (the referee adds 1d8 on undead or fiends), melee only"
     known, more = known_as(name), list(filter(None, more))
     slots = {f"costs slot{n}": n for n in range(10)} | {"costs pact": pact_slot(warlock_level)}
     higher = max(0, max((slots.get(each, 0) for each in more), default=0) - known.level)

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from rules.stats import ABILITIES, ABILITIES_IN_FULL
-from rules.stats.skills import ABILITY_OF
+from rules.stats.skills import ABILITY_OF, CHANCES
 
 _ABILITIES = {
     short: f"{full}|{short}" for short, full in zip(ABILITIES, ABILITIES_IN_FULL, strict=True)
@@ -12,21 +12,6 @@ _ABILITIES = {
 HEROES = ("st", "dx", "iq", "en")
 SCORES = "|".join([*_ABILITIES.values(), *HEROES])
 _HP = "(?:hp|hit ?points?)"
-CHANCES = {
-    "open doors": "open(?:ing)? (?:stuck )?doors?|(?:force )?doors|od",
-    "bend bars": "bend bars(?: ?/ ?lift gates)?|bb/lg",
-    "listen": "listen(?:ing)?(?: at doors?)?|(?:hear|detect) noises?|ld",
-    "secret doors": "(?:find |detect )?secret doors?|sd",
-    "find traps": "(?:find|detect) (?:room )?traps?|ft",
-    "remove traps": "(?:find ?(?:/|or|&|and) ?)?remove (?:treasure )?traps?",
-    "open locks": "(?:open|pick) locks?",
-    "pick pockets": "pick ?pockets?",
-    "move silently": "move silently",
-    "hide in shadows": "hide in shadows",
-    "climb": "climb(?: sheer surfaces| walls)?",
-    "read languages": "read languages",
-    "system shock": "system shock",
-}
 # Where the words of one begin another's, the longer comes first.
 _FIELDS = {
     "hit dice": "(?:total )?(?:hit|hp) dic?e|hd",

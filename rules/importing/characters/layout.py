@@ -37,6 +37,17 @@ _MATRIX = re.compile(
 _SPACED_SCORES = re.compile(
     rf"^[ *]*((?:(?:{SCORES})[ *]+){{2,5}}(?:{SCORES}))[ *]*\n([-+−\d() ]+)$", re.I | re.M
 )
+_SAVE_HEADING = r"(?:[DWPBS]|(?i:death|poison|wand|paraly|petri|stone|breath|spell)\S*)"
+_SPACED_SAVES = re.compile(
+    r"(?m)^(?i:[^\w\n]*sav(?:es|ing throws)[:* ])?[ *]*+"
+    rf"((?:{_SAVE_HEADING}[ *]+){{4}}{_SAVE_HEADING})[ *]*\n((?: *\d\d?\b){{5}}) *$"
+)
+_SENTENCE_END = re.compile(r"(?<!\b[DFMS][rt])(?<!\bvs)\. (?=[A-Z])")
+_OF_A_MONSTER = {  # for those who write a sheet as a stat block
+    r"\bAtt (?:1 ?[×x] )?(?=[A-Za-z])": "",
+    r"(?<=\d\)) or (?:1 ?[×x] )?(?=[a-z ]+\(\d*d\d)": ", ",
+    r"(?im)^[ *_]*(?:small|medium) humanoid(?: \(([^()]*)\))?[*_]*,?": r"\1",
+}
 _IN_HIT_DICE = re.compile(r"\bHD [-+\d/*½]{1,6} \((\d{1,3}) ?hp\)")  # as a monster has them
 _BY_INITIALS = re.compile(
     "[ ,|]+".join(rf"\b{each}:? ?(\d\d?)" for each in ("S", "I", "W", "D", "Co?", "Ch")) + r"\b"
@@ -56,6 +67,11 @@ def _with_bars(rows: re.Match[str]) -> str:
     return f"{'|'.join(labels)}\n{'|'.join(values)}" if len(labels) == len(values) else rows[0]
 
 
+def _in_pairs(rows: re.Match[str]) -> str:
+    pairs = zip(rows[1].replace("*", " ").split(), rows[2].split(), strict=False)
+    return "Saves: " + " ".join(map(" ".join, pairs))
+
+
 def _on_one_line(run: re.Match[str]) -> str:
     """After a number that has no label, there is no telling which way they pair."""
     return run[0] if run[1] else re.sub(r"\n(?=[-+\d])", " ", run[0])
@@ -63,15 +79,18 @@ def _on_one_line(run: re.Match[str]) -> str:
 
 def lines_of(text: str) -> Iterator[str]:
     typed = text.replace("\xa0", " ").splitlines()
+    typed = _SENTENCE_END.split(typed[0]) if len(typed) == 1 else typed
     text = "\n".join(each if len(each) < _LONGEST else fill(each, _LONGEST) for each in typed)
     text = _PROPERTY.sub(lambda found: f"{found[1].replace('_', ' ')}: {found[2]}", text)
     text = _UNTICKED.sub(NO_TICK, _TICKED.sub(TICK, text))
     text = _DECORATION.sub(" ", text.replace("│", "|").replace("║", "|").replace("−", "-"))
     text = _SPACED_SCORES.sub(_with_bars, _MATRIX.sub(_thac0, text))
+    text = _SPACED_SAVES.sub(_in_pairs, text)
     text = _BY_INITIALS.sub(r"STR \1, INT \2, WIS \3, DEX \4, CON \5, CHA \6", text)
     if not re.search(r"(?i)\b(?:hp|hit points)\W{1,4}\d", _IN_HIT_DICE.sub("", text)):
         text = _IN_HIT_DICE.sub(r"HP \1", text)
-    text = re.sub(r"\bAtt 1 ?[×x] ", "", text)
+    for wording, plainer in _OF_A_MONSTER.items():
+        text = re.sub(wording, plainer, text)
     text = _OVER_ITS_VALUE.sub(_on_one_line, text)
     text = re.sub(r"(?m)^ *([-+]?\d\d?) {2,}", r"\1 ", text)
     lines = (re.sub(r"(?<=\S) *\t+", "|", line.strip()) for line in text.splitlines())

@@ -67,6 +67,11 @@ def is_known_by_name(name: str) -> bool:
     return is_usual(name) or fold(name) in ("extra attack", *TRAITS)
 
 
+def is_a_feature(name: str) -> bool:
+    """Tell if it is known by name, and is no spell. A spell's name can begin any sentence."""
+    return is_known_by_name(name) and "spell" not in known_as(name).tags
+
+
 def add_basic_spells(
     draft: Draft, level: int, bare: list[tuple[str, str]], actions: set[str]
 ) -> list[tuple[str, str]]:

@@ -11,14 +11,20 @@ from rules.importing import fifth_edition
 from rules.importing.characters import doubts, fifth, named
 from rules.importing.characters.doubts import numbers
 from rules.importing.characters.draft import Draft
-from rules.importing.characters.labels import CHANCES, HEROES, LABEL, field_of
+from rules.importing.characters.labels import HEROES, LABEL, field_of
 from rules.importing.characters.posts import SPELL_LEVEL, Post, read_post
 from rules.importing.characters.spells import TRAITS
-from rules.importing.characters.weapons import IS_A_WEAPON, OFF_HAND, Weapon, read_weapon
+from rules.importing.characters.weapons import (
+    IS_A_WEAPON,
+    OFF_HAND,
+    Weapon,
+    read_weapon,
+    usual_kind,
+)
 from rules.stats import ABILITIES
 from rules.stats.effects import split_outside_brackets
 from rules.stats.known_effects import is_known
-from rules.stats.skills import ABILITY_OF
+from rules.stats.skills import ABILITY_OF, CHANCES
 from rules.stats.sorts import race_in
 
 _HEROES, _BASIC, _SECOND, _FIFTH = (GAMES[key] for key in GameKey)
@@ -57,6 +63,7 @@ _A_CLASS_LINE = re.compile(
     re.IGNORECASE,
 )
 _OF_A_SPELL = re.compile(r"(?i)concentration|half on (?:a )?(?:save|success)|\d\w\w[ -]level")
+_AFTER_A_FEATURE = re.compile(r"(?:\.|:| -)(?: |\Z)")
 _ONE_SLOT = r"slot\d \d/long rest"
 # A word alone is a save only if dice follow. "Hex, Bless, Shield" is a list.
 _AN_ACTION = re.compile(
@@ -172,6 +179,7 @@ class _Sheet:
         is_sure |= "name" in self.values
         name, *others = self.values.pop("name", None) or [title]
         if not (name and is_sure) or others:
+            others += [x for x in draft.passed_over[:1] if not (is_sure or _NO_NAME.search(x))]
             name = draft.ask("What is your character's name?", *filter(None, [name, *others]))
         draft.add("name", name or "Nameless")
         return name
@@ -363,18 +371,21 @@ class _Sheet:
 
     def _heroes(self) -> None:
         draft, self.scores = self.draft, {}
+        lost = {"st": 0, "en": 0}
         for each in filter(self.values.get, HEROES):
-            first, *adjusted = numbers(self.values.pop(each)[0])
-            asked = f"What {each.upper()} do you roll against?\nThe sheet has more than one."
+            first, *adjusted = numbers(typed := self.values.pop(each)[0])
+            if each in lost and "/" in typed and adjusted and first <= adjusted[0]:
+                lost[each], first, adjusted = adjusted[0] - first, adjusted[0], []
+            what = "is your EN" if each == "en" else f"{each.upper()} do you roll against"
+            asked = f"What {what}?\nThe sheet has more than one."
             self.scores[each] = draft.ask_number(asked, *adjusted, first) if adjusted else first
         strength, endurance = self.scores.get("st"), self.scores.pop("en", 0)
         self.draft.add("checks", *(f"{each} 3/{score}" for each, score in self.scores.items()))
         if strength and "hp" not in self.post.values:
             asked = f"What are your hit points?\nYour ST is {strength}, and your EN {endurance}."
-            self.draft.add(
-                "hp",
-                self.draft.ask(asked, strength, strength + endurance) if endurance else strength,
-            )
+            hp = draft.ask_number(asked, strength, strength + endurance) if endurance else strength
+            draft.add("hp", hp)
+            draft.wounds = lost["st"] + lost["en"] * (hp > strength)
         lists = self.post.lists
         for each in filter(self.values.get, [*ABILITY_OF, *CHANCES]):  # names that others use too
             lists += (("checks", f"{each} {typed}") for typed in self.values.pop(each))
@@ -403,6 +414,8 @@ class _Sheet:
         if len(self.post.old_saves) > 2:
             self._five_saves(_SECOND_SAVES if self.game is _SECOND else _BASIC_SAVES)
             self._wisdom()
+        elif self.game in (_BASIC, _SECOND) and "saves" not in dict(self.post.lists):
+            self.draft.left_out.append("I found no saves. Add a line: saves: D12 W13 P14 B15 S16")
         for each in CHANCES:
             if typed := re.sub(r" ?\(.*", "", self.text(each).lstrip("(")).rstrip(")"):
                 if typed.isdecimal() and (self.game is not _SECOND or each != "open doors"):
@@ -501,6 +514,8 @@ class _Sheet:
             draft.add("attacks", ", ".join([weapon.name + magic, written, *tags]))
             draft.left_out += ["How often spells can be cast. Add 1/day under Correct"] * is_spell
         else:
+            if written[0] in "+-" and " " not in weapon.damage and not is_spell:
+                written = f"{written} {usual_kind(weapon.name)}".strip()
             self.powers.add(weapon.name, written, tags, level or 0)
             if OFF_HAND.search(weapon.name):
                 self.off_hand = weapon.name
@@ -531,9 +546,14 @@ class _Sheet:
         dc, hit = self.number("spell dc"), self.number("spell attack")
         known = fold(str([bare, draft.passed_over, self.post.lists]))
         for line in list(draft.passed_over):
+            head, *about = _AFTER_A_FEATURE.split(line, maxsplit=1)
             if powers.count(line):
-                draft.passed_over.remove(line)
-                bare.append(("features", line))
+                head, about = line, []
+            elif not (powers.count(head) or named.is_a_feature(head)):
+                continue
+            draft.passed_over.remove(line)
+            draft.passed_over += (f"{head}: {each}" for each in about if each)
+            bare.append(("features", head))
         names = {(powers.count(text) or text.partition(" (")[0]): (h, text) for h, text in bare}
         fighter = self.classes.get("fighter", 0 if self.classes else self.level)
         for name, (heading, text) in names.items():
@@ -628,6 +648,7 @@ class _Sheet:
 def _is_for(skill: str, weapon: str) -> bool:
     skill, weapon = (fold(each).replace(" ", "") for each in (skill, weapon))
     weapon = re.sub("rapier|scimitar|sabre|saber|cutlass", r"\g<0>sword", weapon)
+    weapon = weapon.replace("hatchet", "axe")
     return skill in weapon and ("crossbow" in skill) == ("crossbow" in weapon)
 
 

@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 from rules.core.names import fold, tidy
 from rules.importing.characters.draft import Draft
 from rules.importing.characters.fifth import HIT_DICE
-from rules.importing.characters.labels import CHANCES, LABEL, SCORES, SECTIONS, field_of, section_of
+from rules.importing.characters.labels import LABEL, SCORES, SECTIONS, field_of, section_of
 from rules.importing.characters.layout import HEADING, NO_TICK, TICK, lines_of
 from rules.importing.characters.named import is_known_by_name
 from rules.importing.characters.weapons import IS_A_WEAPON
 from rules.stats import ABILITIES
-from rules.stats.skills import ABILITY_OF
+from rules.stats.skills import ABILITY_OF, CHANCES
 
 _L = f"(?:{LABEL.pattern})"
 _OUTSIDE = r"(?![^()\[\]]{0,200}[)\]])"

@@ -17,6 +17,11 @@ IS_A_WEAPON = re.compile(
     r"sword|axe|mace|dagger|knife|spear|staff|club|hammer|flail|lance|pole ?arm|halberd|javelin"
     r"|scimitar|rapier|star\b|bow\b|sling|dart|unarmed|maul|glaive|whip|trident"
 )
+_KINDS = {
+    Kind.PIERCING: "short ?sword|rapier|dagger|spear|javelin|bow|dart|pike|lance|trident|star",
+    Kind.SLASHING: "sword|axe|scimitar|glaive|halberd|whip",
+    Kind.BLUDGEONING: "mace|hammer|club|staff|maul|flail|sling",
+}
 _REACH = re.compile(rf"(?i)(melee|missiles?|ranged): (?=[a-z' ]{{0,30}}(?:{IS_A_WEAPON.pattern}))")
 _HEALING = re.compile(r"\bcure|\bheal|second wind")
 _LANDS_BY_NAME = dict.fromkeys(EXTRAS, "extra") | {"magic missile": "auto"}
@@ -132,6 +137,12 @@ def read_weapon(text: str, is_called_an_attack: bool, heading: str = "") -> Weap
         int(lands) if is_near and lands in ("+1", "+2", "+3") else 0,
         bool(bracketed and not lands),
     )
+
+
+def usual_kind(name: str) -> str:
+    """Return the kind of damage that 5e gives a weapon of this name, if it is one of the book's."""
+    bare = re.sub(r" ?(?:\(.*\)|\+\d)", "", fold(name))
+    return next((kind for kind, ends in _KINDS.items() if re.search(rf"(?:{ends})s?\Z", bare)), "")
 
 
 def _lands(roll: re.Match[str], text: str) -> str:
