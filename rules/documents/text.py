@@ -29,7 +29,8 @@ def decode(data: bytes) -> str:
 def as_text(source: bytes | str) -> str:
     """Return an upload's text, or what was pasted."""
     text = (decode(source) if isinstance(source, bytes) else source).removeprefix("\ufeff")
-    return text.replace(_SPACE_IN_A_PDF, " ")
+    # A plain space after one of those ends a table's cell.
+    return text.replace(f"{_SPACE_IN_A_PDF} ", "   ").replace(_SPACE_IN_A_PDF, " ")
 
 
 def stretches(lines: Iterable[int], is_meant: Callable[[int], bool]) -> str:

@@ -32,6 +32,9 @@ _DOUBLED = re.compile(r"\d?d\d+ (?!and |or )\w+ \d?d\d+ \w+", re.IGNORECASE)  # 
 _SEAMS = (" ", " (?=[A-Z])", r"(?<=\d\)) (?=[A-Z])")  # the last as in "Bat (1d10) Ghoul (2d4)"
 _TERRAIN = r"(?:Barren|City|Desert|Forest|Grassland|Hill|Jungle|Mountain|Ocean|River|Swamp|Wood)s?"
 _HEADER_OF_TERRAINS = re.compile(rf".{{,60}}\b{_TERRAIN} {_TERRAIN}")
+_DICE_AND_WORDS = re.compile(r"\b\d*d\d+ +[A-Z]")
+_RUNNING_HEAD = r"[A-Z]\S*+(?: [^\sa-z]\S*+| of| the| and){1,8}+"
+_PAGE_END = re.compile(rf"(?m)^(?:{_RUNNING_HEAD}\n\d{{1,3}}|\d{{1,3}}\n{_RUNNING_HEAD})\Z")
 _FACES = "1 2 3 4 5 6"  # over the columns of a d66
 _FULL_LINE = 40  # characters. A shorter one was not wrapped
 _RUN_TOGETHER = "Its columns have run together. Copy one at a time, or through a spreadsheet."
@@ -113,6 +116,7 @@ def _fill(block: Block, starts: list[Start], rows: list[list[Line]], above: list
     # A dash after only one row's number, as in "6- Miss", means "or less".
     dashed = [start for start in starts if start.style.startswith("-")]
     marks = [start.mark + "-" * (dashed == [start]) for start in starts]
+    starts, rows = _without_page_breaks(block, starts, rows, above[-1].cells[0] if above else "")
     if cells := _a_cell_to_a_line(starts, rows):
         block.rows = [[mark, *each] for mark, each in zip(marks, cells, strict=True)]
         block.header = _header_of_lines(above, len(cells[0]))
@@ -129,6 +133,9 @@ def _fill(block: Block, starts: list[Start], rows: list[list[Line]], above: list
     elif cells := _aligned(starts, rows) or _unglued(starts) or spaced:
         block.rows = [[mark, *each] for mark, each in zip(marks, cells, strict=True)]
         block.choices.clear()
+        wrapped = (start for start, row in zip(starts, rows, strict=True) if start.text and row[1:])
+        if short := [x.mark for x in wrapped if not GAP.search(x.text) and x.style]:
+            block.problem = f"I can't tell where the cells of row {short[0]} end. Give it one line."
     else:
         block.rows = [[mark, text] for mark, text in zip(marks, texts, strict=True)]
         is_glued = not starts[0].style and is_a_roll(heading) and _GLUE.split(heading)[2:]
@@ -136,7 +143,7 @@ def _fill(block: Block, starts: list[Start], rows: list[list[Line]], above: list
         if has_another or _count_again(starts) or (is_glued and starts[0].text):
             block.problem = _RUN_TOGETHER
         elif _HEADER_OF_TERRAINS.match(heading) or (
-            _HEADER_OF_COLUMNS.fullmatch(heading) and "Table" not in heading
+            _HEADER_OF_COLUMNS.fullmatch(tidy(heading)) and "Table" not in heading
         ):
             block.choices.append(
                 f"If “{heading}” heads several columns, each row has them all. "
@@ -146,6 +153,20 @@ def _fill(block: Block, starts: list[Start], rows: list[list[Line]], above: list
     if block.rows[0][2:] and (header := _header(heading, len(block.rows[0]))):
         block.header = header
         above.pop()
+
+
+def _without_page_breaks(
+    block: Block, starts: list[Start], rows: list[list[Line]], heading: str
+) -> tuple[list[Start], list[list[Line]]]:
+    """Where a page or a column ends, its number, its running head and the header come again."""
+    header = heading[found.start() :] if (found := _DICE_AND_WORDS.search(heading)) else "\n"
+    kept = []
+    for start, (first, *others) in zip(starts, rows, strict=True):
+        ending = "\n".join(line.cells[0] for line in others).removesuffix(header).removesuffix("\n")
+        ending = _PAGE_END.sub("", ending) if start.text else ending
+        kept.append([first, *others[: len(ending.splitlines())]])
+        block.unused += (line.number for line in others[len(kept[-1]) - 1 :])
+    return [x._replace(text=x.text.removesuffix(f" {header}")) for x in starts], kept
 
 
 def _header(heading: str, width: int) -> list[str]:

@@ -173,6 +173,9 @@ def _is_a_list(chain: Chain, lines: Sequence[Line]) -> bool:
 def _options(lines: Sequence[Line]) -> list[tuple[int, list[Start]]]:
     """Return the ways to take each line that may start a row."""
     every = [list(_starts(line.cells[0])) for line in lines]
+    for index, (before, _) in enumerate(pairwise(lines), 1):
+        if before.cells[0].endswith((" on a", " on an")):  # its sentence goes on
+            every[index] = []
     alone = [starts[0].span if starts and not starts[0].text else None for starts in every]
     options, index = list[tuple[int, list[Start]]](), 0
     while index < len(lines):

@@ -13,7 +13,16 @@ from rules.documents.quantities import Span, read_span
 from rules.documents.sheets import unguard, write_rows
 from rules.tables.lines import Marked
 from rules.tables.mending import as_one_roll, filled_down, shifted_back
-from rules.tables.sketch import DASHES, DICE, Doubt, Entry, Sketch, follow_on, is_a_roll, weighted
+from rules.tables.sketch import (
+    DASHES,
+    DICE,
+    Doubt,
+    Entry,
+    Sketch,
+    follow_on,
+    is_a_roll,
+    weighted,
+)
 from rules.tables.table import Use
 
 _WEIGHTS = {"weight", "weights", "weighting", "chance", "probability", "frequency", "odds", "%"}
@@ -36,6 +45,17 @@ def _has_ranges(spans: Sequence[Span]) -> bool:
     return any(span.low != span.high for span in spans)
 
 
+def _each_is_a_table(rows: _Rows) -> bool:
+    """Tell if each row has a name, and then the numbers for the results that head the columns."""
+    every = [_spans(row[1:]) for row in rows]
+    return any(spans[1:] and _has_ranges(spans) for spans in every) and all(
+        spans
+        and (spans[0].low == 1 and spans[-1].high == every[0][-1].high and follow_on(spans))
+        and [x for x in row if x not in ("", *DASHES) and not read_span(x)] == row[:1]
+        for row, spans in zip(rows, every, strict=True)
+    )
+
+
 def numbered_grid(lines: Sequence[Line]) -> list[Marked]:
     """Mark each line with its cell in the column of numbers to roll, if there is one."""
     lines = [
@@ -47,7 +67,7 @@ def numbered_grid(lines: Sequence[Line]) -> list[Marked]:
     if len(top) > 2 and follow_on(top) and not any(_spans(each[1:]) for each in columns[:2]):
         return [Marked(lines[0].number, each, each[0]) for each in columns]  # it runs across
     header = next((row for row in rows if sum(map(bool, row)) > 1), [])
-    if (at := _number_column(_turned([header, *rows]))) is None:
+    if _each_is_a_table(rows[1:]) or (at := _number_column(_turned([header, *rows]))) is None:
         return [Marked(x.number, x.cells) for x in lines]
     # Where a second die picks the row, the first may be given only once.
     has_second = len(_spans(columns[at])) < len(rows) / 2 and any(
@@ -113,6 +133,10 @@ def tables_in(header: list[str], rows: _Rows, *, is_numbered: bool) -> list[Sket
     """Return the tables of some rows. Those that are parts of one are joined later."""
     if header and (own := _as_mettle_writes(header, rows)).use:
         return [own]
+    if header and _each_is_a_table(rows):
+        pairs = (zip(map(read_span, row), header, strict=False) for row in rows)
+        entries = ([Entry(span, [result]) for span, result in each if span] for each in pairs)
+        return [Sketch(each, titles=row[:1]) for each, row in zip(entries, rows, strict=True)]
     if is_numbered and (flat := as_one_roll(header, list(rows))):
         sketches = _read(*flat, is_numbered)
         sketches[0].choices.append("I took the first die as the tens, and the second as the units.")

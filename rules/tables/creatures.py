@@ -45,6 +45,7 @@ def band_in(told: Told, lookup: Lookup) -> Band | None:
     if not (bands := list(filter(None, found))):
         return None
     is_sure = all(band.is_sure for band in bands) and all(row.is_count_clear for row in rows)
+    is_sure &= len(bands) == len(rows)  # or a row may name one whom no bestiary has
     unknown = [name for band in bands for name in band.unknown]
     return Band(", ".join(band.text for band in bands), is_sure, unknown)
 

@@ -163,10 +163,10 @@ class Delve(Game):
         on, elf = self.controls, self.players["Ilyra"]
         if self.has_slept or not any(x.startswith("Ilyra") for x in labels(on)) or not menus(on):
             return False
-        hit_dice = int(re.search(r"\d+", (await self.type(elf, "/roll 2d8")).title)[0])
-        sleepers = ", ".join(list(menu_of(on))[:hit_dice])
-        await self.type(elf, f"/effect target:{sleepers} name:Sleep until:4d4 turns")
-        await self.press(elf, "Done", on)
+        panel = (await self.press(elf, "Act, done", on)).message
+        foes = ["All foes"] if "All foes" in menu_of(panel, 1) else menu_of(on)
+        await self.choose(elf, panel, *foes, menu=1)
+        await self.press(elf, "Sleep", panel)
         self.has_slept = True
         return True
 
@@ -202,23 +202,23 @@ class Adventure(Game):
 
 
 async def test_twelve_turns_in_a_dungeon(table):
-    delve = Delve(table, DELVERS, seed=26)
+    delve = Delve(table, DELVERS, seed=9)
     await delve.play()
     for news in (
-        # Sleepers count as fallen for morale, and as beaten for XP: 7 kobolds at 5.
-        "Sleep, for 2 hours 10 minutes or until damaged: Kobold 1-6 · 1 flees",
-        "Helpless: Kobold 1-6",
-        "**35 XP**: 5 each for 4 characters, and 2 each for 2 retainers",
+        # Sleepers count as beaten for XP: 3 goblins at 5.
+        "**Asleep, for 120 minutes or until damaged:** Goblin 1-3",
+        "Helpless: Goblin 1-3",
+        "**15 XP**: 2 each for 4 characters, and 1 each for 2 retainers",
         "**Not of a kind to be paralyzed:** Ilyra",
         "**75 XP**: 12 each for 4 characters, and 6 each for 2 retainers",
     ):
         assert news in delve.told
     assert "Paralyzed" in delve.told.title() and "The book limits this" not in delve.told
     assert not table.member("Ilyra").effects and delve.told.count("Torch ends") == 2
-    assert "2 hours gone · ⭐ 710 XP" in table.board_text
+    assert "2 hours gone · ⭐ 690 XP" in table.board_text
     assert "torches 4/6" in table.board_text
-    assert delve.counts == {"typed": 8, "forms": 6, "taps": 44}
-    assert delve.messages == {"public": 26, "private": 12}
+    assert delve.counts == {"typed": 6, "forms": 6, "taps": 60}
+    assert delve.messages == {"public": 30, "private": 14}
 
 
 async def test_three_fights_of_heroes_and_other_worlds(table):

@@ -751,3 +751,44 @@ def test_a_list_can_have_brackets_prices_and_tildes(top, mark):
     rows = ["(nothing)", "Hat $5-$10", "Coat $8/$12", "Boots $1-$2", "[[1d4]] bats", "~20 arrows"]
     lines = (f"{mark.format(n)} {row}".replace(". ~", " ~") for n, row in enumerate(rows, 1))
     assert [row.text for row in read_table("loot", top + "\n".join(lines)).rows] == rows
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1d4 Sky\n1 Rain\n2 Fog that hides all but the nearest of the trees\nSome Book 1.2\n27\n"
+        "1d4 Sky\n3 Sun\n4 Hail",
+        "1d4 Sky\n1 Rain\n2 Fog that hides all but the nearest of the trees\n27\n"
+        "The Book of Skies\n3 Sun\n4 Hail",
+        "Air 1d4 Sky 1 Rain 2 Fog that hides all but the nearest of the trees 1d4 Sky 3 Sun 4 Hail",
+    ],
+)
+def test_what_stands_at_a_page_break_is_in_no_row(text):
+    texts = [row[2] for row in read(text)[1]]
+    assert texts == ["Rain", "Fog that hides all but the nearest of the trees", "Sun", "Hail"]
+
+
+def test_a_number_after_on_a_starts_no_row():
+    text = (
+        "d6 Gift\n1-2 Roll again: on a 1, a hat; on a 2, a cap; on a\n3, a hood; on a 4, a veil; "
+    )
+    dice, rows = read(text + "on a\n5, a wig.\n3-6 Nothing")
+    assert (dice, [row[:2] for row in rows]) == ("d6", [(1, 2), (3, 6)])
+
+
+def test_cells_from_a_pdf_that_word_made():
+    text = "d4~ Size~ Load~\n1-2~ 3~ft.~ 20~lb.~\n3~ 4~ft.~ 40~lb.~\n4~ 5~ft.~ 60~lb.~"
+    assert read(text.replace("~", "\t\r \xa0"))[1][0] == (1, 2, "3 ft.", "20 lb.")
+
+
+def test_a_first_cell_that_wraps_is_refused():
+    text = "d4   Bead   Spell\n1   Red   Bless\n2   Tan   Cure\n3   Jet   Ward\n4   Wind\nwalking"
+    with pytest.raises(RuleError, match="where the cells of row 4 end"):
+        read(text)
+
+
+def test_rows_of_ranges_under_their_results():
+    text = "Map,Lost,Near,There\nGood,-,-,1-6\nFair,1,2-3,4-6\nPoor,1-3,4-5,6\nFalse,1-4,5-6,-"
+    tables = read_tables("trip", text).tables
+    assert [each.name for each in tables] == ["trip Fair", "trip Poor", "trip False"]
+    assert [(row.span, row.text) for row in tables[2].rows] == [("1-4", "Lost"), ("5-6", "Near")]

@@ -119,10 +119,10 @@ def test_a_table_of_the_last_release_opens_and_rolls():
     assert read_table("t", "# 1d6\n1-3\tRain, heavy\n4-6\tFog") == table
 
 
-def band(rows, game=GameKey.FIFTH):
+def band(rows, game=GameKey.FIFTH, call="[[t]]"):
     table, names = read_table("t", rows), OwnNames({}, ["t"])
     lookup = Lookup(Catalog({}.get, tuple), GAMES[game])
-    found = band_in(tell("[[t]]", names, lambda _: table, seeded()), lookup)
+    found = band_in(tell(call, names, lambda _: table, seeded()), lookup)
     return found and (found.text, found.is_sure)
 
 
@@ -334,3 +334,8 @@ def test_a_first_column_of_numbers_that_is_mostly_dashes():
 def test_two_tables_of_things_and_their_weights():
     table = "d4,Item,Weight\n1,Rope,10\n2,Axe,4\n3,Pot,3\n4,Pan,2\n"
     assert list(map(len, rows_read(table * 2))) == [4, 4]
+
+
+def test_a_band_of_several_rolls_is_checked_if_one_gave_nobody():
+    assert band("1 Goblin\n2 Zorblax", call="[[20x t]]")[1] is False
+    assert band("1 Goblin\n2 Orc", call="[[20x t]]")[1] is True
