@@ -1,5 +1,6 @@
 """Bytes that a person saved, as text."""
 
+import re
 from collections.abc import Callable, Iterable
 from itertools import groupby
 
@@ -9,6 +10,7 @@ from rules.core.errors import RuleError
 _PDF_OR_PICTURE = (b"%PDF", b"\x89PNG", b"\xff\xd8\xff")
 # What is copied for each space from a PDF that Word for Mac made, such as the SRD 5.1.
 _SPACE_IN_A_PDF = "\t\r \xa0"
+_COLOR = re.compile(r"\x1b\[[\d;]*m")  # as a terminal has it, and Discord's ansi blocks
 
 
 def decode(data: bytes) -> str:
@@ -29,6 +31,7 @@ def decode(data: bytes) -> str:
 def as_text(source: bytes | str) -> str:
     """Return an upload's text, or what was pasted."""
     text = (decode(source) if isinstance(source, bytes) else source).removeprefix("\ufeff")
+    text = _COLOR.sub("", text)
     # A plain space after one of those ends a table's cell.
     return text.replace(f"{_SPACE_IN_A_PDF} ", "   ").replace(_SPACE_IN_A_PDF, " ")
 

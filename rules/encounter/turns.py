@@ -49,7 +49,8 @@ def finish_acting(draft: Draft, action: Done) -> None:
         if action.by in state.done:
             raise RuleError("You are done already. To act again all the same, press Act.")
         draft.state = replace(state, done=(*state.done, action.by))
-        draft.tell(FinishedActing(tuple(map(who, own)), everyone=not order.awaited(draft.state)))
+        able = [c for c in own if not isinstance(c, Creature) or _has_a_go(draft, c)] or own
+        draft.tell(FinishedActing(tuple(map(who, able)), everyone=not order.awaited(draft.state)))
         if state.has_run and not order.awaited(draft.state):
             move_on(draft)
     elif own or (holds_the_slot and not order.who_is_up(state)):

@@ -66,7 +66,7 @@ _RIDER = re.compile(
     re.IGNORECASE,
 )
 _LIMIT = re.compile(
-    rf"if (?P<needs>{'|'.join(CONDITIONS)})|holds (?P<holds>[1-9]\d?)"
+    rf"(?:if|(?P<cures>cures)) (?P<needs>{'|'.join(CONDITIONS)})|holds (?P<holds>[1-9]\d?)"
     r"|(?:up to )?(?:(?P<targets>[1-9]\d?)|(?P<one>one)) targets?|(?P<blows>1?[1-9]|[12]0) blows"
 )
 _ALLOWANCE = re.compile(
@@ -171,6 +171,9 @@ def _with_item(action: Action, item: str, saved: Saved, use: Use) -> Action:
     if found := _LIMIT.fullmatch(fold(item)):
         if found["blows"] and action.per_slot:
             raise RuleError(f"In {action.name}, put “{item}” before what a higher slot adds.")
+        if found["needs"] and action.needs:
+            raise RuleError(f"{action.name} can be for only one condition. Give each an action.")
+        action = replace(action, cures=action.cures or bool(found["cures"]))
         holds = int(found["holds"] or action.holds)
         targets = 1 if found["one"] else int(found["targets"] or action.targets)
         needs, blows = found["needs"] or action.needs, int(found["blows"] or action.blows)
@@ -224,7 +227,10 @@ def _with_item(action: Action, item: str, saved: Saved, use: Use) -> Action:
 
 
 def _checked(action: Action) -> Action:
-    lands, does_nothing = action.lands, not (action.damage or action.effects or action.riders)
+    lands = action.lands
+    does_nothing = not (action.damage or action.effects or action.riders or action.cures)
+    if action.cures and (action.harms or action.answers_a_hit):
+        raise RuleError(f"Only auto or heal can cure, as in: {action.name}, auto, cures poisoned")
     if does_nothing and lands in (NoRoll.AUTO, NoRoll.REACTION) and is_known(action.name):
         return replace(action, effects=(Effect(action.name),))
     if does_nothing or (lands in (NoRoll.HEAL, NoRoll.EXTRA) and not action.damage):

@@ -138,6 +138,7 @@ class Action(Value, frozen=True, tag="action", dict=True, gc=True):
     per_slot: Amount | None = None  # what each higher slot adds, to what `growing` names
     allowance: Allowance | None = None
     blows: Annotated[int, Meta(ge=1, le=MOST_IN_A_ROUTINE)] = 1  # for the one price
+    cures: bool = False  # the condition that it needs
     lasts: Duration | None = None  # once paid for, it can be used again for so long
 
     @cached_property
@@ -204,6 +205,7 @@ class Action(Value, frozen=True, tag="action", dict=True, gc=True):
     def __str__(self) -> str:
         uses = str(self.uses or "")
         uses += (" use" if uses == "1" else " uses") * uses.isdecimal()
+        needs = "cures" if self.cures else "if"
         parts = (
             *(
                 self.name,
@@ -211,7 +213,7 @@ class Action(Value, frozen=True, tag="action", dict=True, gc=True):
                 self.damage,
                 self.bloodied and f"{self.bloodied} when bloodied",
             ),
-            *(*self.effects, *self.riders, *self.tags, self.needs and f"if {self.needs}"),
+            *(*self.effects, *self.riders, *self.tags, self.needs and f"{needs} {self.needs}"),
             self.blows > 1 and f"{self.blows} blows",
             *(self.allowance, self.targets and self.most_targets),
             *(self.holds and f"holds {self.holds}", uses, self.cost),

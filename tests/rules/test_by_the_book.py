@@ -8,16 +8,18 @@ from rules.core.values import replace
 from rules.encounter import actions, campaign, order
 from rules.encounter.combat import habits, tactics
 from rules.encounter.events import Note, Noted, Saved
+from rules.encounter.party import own_rolls
 from rules.encounter.quick_actions import QuickAction, likely_after
 from rules.encounter.state import Status
 from rules.encounter.targets import select
 from rules.games import game_of
+from rules.importing import characters
 from rules.morale import parse_rating
 from rules.stats import Recruits, names_a_missile, own_save, read_attacks, read_stats
 from rules.stats.clauses import read_clauses
 from rules.stats.conditions import level_of
 from tests.rules.duel import BASIC, FIFTH, duel, save
-from tests.rules.game import PLAYER, Game, told
+from tests.rules.game import PLAYER, Game, block, told
 
 RED_DRAGON = "dragon, mountain (red dragon)"
 
@@ -569,3 +571,24 @@ def test_an_extra_for_melee_is_not_offered_on_a_throw(using, offers):
     fight = duel(ann="Javelin, +4, 3, ranged; Smite, extra, 2d8, melee only")
     fight.attack("Ogre", "Ann", using, faces=[15])
     assert fight.offers() == offers
+
+
+def test_cure_light_wounds_can_go_on_paralysis_instead():
+    sheet = "Name: Odo\nClass: Cleric 2\nHP 9 AC 3 THAC0 19\nSpells: Cure Light Wounds"
+    attacks = characters.read(sheet, game_of(BASIC)).sheet.given["attacks"]
+    assert "Cure Paralysis, auto, spell, cures paralyzed, one target, costs Cure" in attacks
+    fight = Game(game=BASIC)
+    fight.join("Odo", attacks=attacks)
+    fight.join("Pip")
+    assert "is for a target who is paralyzed" in told(fight.attack("Pip", "Odo", "Cure Paralysis"))
+    fight.effect("Pip", "paralysed")
+    fight.attack("Pip", "Odo", "Cure Paralysis")
+    assert not fight.effects("Pip")
+    with pytest.raises(RuleError, match="no Cure Light Wounds left"):
+        fight.attack("Pip", "Odo", "Cure Light Wounds")
+
+
+@pytest.mark.parametrize("asked", ["hear noise", "listen", "find traps", "Find or remove traps"])
+def test_a_chance_goes_by_any_of_its_names(asked):
+    thief = own_rolls.on_its_own(block("Pip", checks="remove traps 20%, hear noises 20%"))
+    assert "<= 20" in own_rolls.find(asked, game_of(BASIC), [thief]).text

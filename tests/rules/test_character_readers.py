@@ -1129,6 +1129,7 @@ def test_a_sheet_in_one_paragraph():
         "mace",
         "sling",
         "Cure Light Wounds",
+        "Cure Paralysis",
     ]
 
 

@@ -12,6 +12,7 @@ from rules.documents.grids import SEPARATORS, split
 from rules.documents.markdown import plain
 from rules.documents.quantities import read_whole
 from rules.documents.sheets import read_table, write_rows
+from rules.documents.text import as_text
 from tests.rules.workbooks import ods, xlsx
 
 HEADINGS = {"unit": "name", "figures": "figures", "men": "figures"}
@@ -144,3 +145,7 @@ def test_what_is_written_is_read_back(names):
 def test_no_letter_of_any_text_is_lost_or_moved(text, separator):
     cells = "".join(cell for line in split(text, separator) for cell in line.cells)
     assert re.findall("[ab]", cells) == re.findall("[ab]", text)
+
+
+def test_colors_are_no_part_of_a_text():
+    assert as_text(b"\x1b[1;31mBite.\x1b[0m +4") == "Bite. +4"

@@ -111,10 +111,12 @@ def numbered(every: Iterable[str]) -> str:
     return _by_kind(every, _numbers)
 
 
-def lasting(game: Game, rounds: int) -> str:
+def lasting(game: Game, rounds: int, *, in_a_fight: bool = True) -> str:
     """Say a length of time in rounds or, once those are many, by the clock."""
     minutes = -(-rounds * game.round_seconds // 60)
-    if rounds <= _MOST_ROUNDS or (rounds <= 60 and rounds * game.round_seconds % 600):
+    if rounds <= _MOST_ROUNDS or (
+        in_a_fight and rounds <= 60 and rounds * game.round_seconds % 600
+    ):
         return text.counted(rounds, game.round_word)
     return text.counted(minutes, "minute") if minutes <= 120 else time_words(60 * minutes)
 

@@ -38,6 +38,7 @@ from rules.stats import (
     ToHit,
     Verb,
     effect_key,
+    family,
     known_effects,
     responses,
     within,
@@ -388,6 +389,8 @@ class Striker:
             draft.tell(Used(user.name, action.name, call, user.is_character, secret=secret))
             blow = replace(blow, source=user.id, attacker=user.name, attack=action.name)
             spell = bool(spell or (_SPELL in toggles and attackers.is_likely_spell(user, action)))
+        for target in targets if action.cures else ():
+            effects.end(draft, target.id, lambda each: family(each.name) == action.needs)
         damage = action.damage
         if damage and action.lands is NoRoll.HEAL:
             curable = self._curable(user, action, targets)

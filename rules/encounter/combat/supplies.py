@@ -1,6 +1,7 @@
 """Uses and counters: what is left of them, spending them, and getting them back."""
 
 from collections.abc import Collection, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from rules.checks import check
@@ -44,10 +45,14 @@ def failed_saves_passed(game: Game, creature: Creature) -> list[Counter]:
     ]
 
 
-def _counters(game: Game, creature: Creature) -> Iterator[Counter]:
+def _uses(creature: Creature) -> Iterator[Counter]:
     for each in creature.stats.attacks:
         if isinstance(each, Action) and each.uses:
             yield Counter(each.name, each.uses)
+
+
+def _counters(game: Game, creature: Creature) -> Iterator[Counter]:
+    yield from _uses(creature)
     yield from creature.stats.counters
     yield from failed_saves_passed(game, creature)
 
@@ -73,9 +78,10 @@ def price(creature: Creature, action: Action) -> list[tuple[Counter, int]]:
     if action.lands is NoRoll.REACTION:
         takes.append((REACTION, 1))
     if cost := action.cost:
-        own = [c for c in creature.stats.counters if key_of(c.name) == key_of(cost.counter)]
+        every = chain(creature.stats.counters, _uses(creature))
+        own = next((each for each in every if key_of(each.name) == key_of(cost.counter)), None)
         # With no such counter, there is none of it to spend.
-        takes.append((own[0] if own else Counter(cost.counter, Uses(0)), cost.amount))
+        takes.append((own or Counter(cost.counter, Uses(0)), cost.amount))
     return takes
 
 

@@ -17,6 +17,7 @@ from rules.stats import End, Save, Situation, StatBlock, Verb, own_save, read_si
 from rules.stats.skills import ABILITY_OF, Asked, chance_called, find_asked
 
 _3D6, _D100 = Amount(((3, 6),)), Amount(((1, 100),))
+_STANDS_IN = {"find traps": "remove traps"}  # a thief has one chance for both
 _EDGE = r"adv(?:antage)?|dis(?:ad|adv|advantage)?"
 _DIFFICULTY = re.compile(r" (?:dc|vs\.?|versus) ?(\d{1,3})\b")
 _REQUEST = re.compile(
@@ -40,7 +41,9 @@ def own_of(game: Game, stats: StatBlock, asked: Asked) -> Save | None:
         return own_save(stats.saves, asked.name)
     # Where checks roll under a score, no skill is its ability's.
     ability = "" if game.check_dice else ABILITY_OF.get(asked.name, "")
-    alike = (each for each in stats.checks if chance_called(each.name) == chance_called(asked.name))
+    usual = chance_called(asked.name)
+    names = (usual, _STANDS_IN.get(usual))
+    alike = (each for name in names for each in stats.checks if chance_called(each.name) == name)
     return (
         own_save(stats.checks, asked.name) or own_save(stats.checks, ability) or next(alike, None)
     )

@@ -19,7 +19,7 @@ _LONGEST = 1_000
 _TICKED = re.compile(r"\[[xX*✓]\]|\([xX*]\)|[☑☒✅✔✓●◉⬤■◼★✦]\ufe0f?")
 _UNTICKED = re.compile(r"\[ ?\]|\( \)|[☐□○◯◻⬜✗❌]\ufe0f?")
 _DECORATION = re.compile(
-    r"^[╔╠╚┌├└].*|[\u2500-\u27bf\U0001f000-\U0001faff\ufe0f](?<!✓)|[=_~.]{3,}|\x1b\[[\d;]*m"
+    r"^[╔╠╚┌├└].*|[\u2500-\u27bf\U0001f000-\U0001faff\ufe0f](?<!✓)|[=_~.]{3,}"
     r'|(?:^|(?<=[,;\t]))"|"(?=[,;\t]|$)',  # a spreadsheet's quotes
     re.MULTILINE,
 )

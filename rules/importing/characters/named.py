@@ -19,7 +19,7 @@ from rules.stats.counters import find_uses
 # What each does, and what is left to the referee.
 _BASIC_SPELLS = {
     "magic missile": ("auto, {missiles}d6+{missiles}, one target", ""),
-    "cure light wounds": ("heal, 1d6+1, one target", "It can cure paralysis instead."),
+    "cure light wounds": ("heal, 1d6+1, one target", ""),
     "sleep": ("auto, Asleep for 4d4 turns or damaged, 2d8 hit dice up to 4", ""),
     "hold person": (
         "spells negates, paralyzed for 9 turns",
@@ -29,6 +29,7 @@ _BASIC_SPELLS = {
     **dict.fromkeys(("fireball", "fire ball"), ("spells, {level}d6 fire, area", "")),
     "lightning bolt": ("spells, {level}d6 lightning, area", ""),
 }
+_OTHER_USES = {"cure light wounds": "Cure Paralysis, auto, cures paralyzed, one target"}
 _TIMES = re.compile(r"(?P<name>.+?)(?: ?\(?[x×] ?(?P<times>[1-9])\)?)?")
 SMITE, _HANDS = "divine smite", "lay on hands"
 _BEST_SMITE = 4  # the slot above which it grows no more
@@ -93,6 +94,8 @@ def add_basic_spells(
         (does, left), name = _BASIC_SPELLS[key], key.title()
         does = does.format(level=level, missiles=1 + 2 * ((level - 1) // 5))
         draft.add("attacks", f"{name}, {does}, spell, {times}/day")
+        if key in _OTHER_USES:
+            draft.add("attacks", f"{_OTHER_USES[key]}, spell, costs {name}")
         draft.add("notes", *[f"{name}. {left}"] * bool(left))
         draft.worked_out.append("Spells: each once a day for each time that it is listed")
     return rest

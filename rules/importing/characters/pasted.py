@@ -511,7 +511,8 @@ class _Sheet:
         tags = weapon.tags + ["spell"] * is_spell
         if self.game is not _FIFTH:
             magic = f" +{weapon.magic}" * bool(weapon.magic and "THAC0" in written)
-            draft.add("attacks", ", ".join([weapon.name + magic, written, *tags]))
+            name = weapon.name.removesuffix(magic) + magic
+            draft.add("attacks", ", ".join([name, written, *tags]))
             draft.left_out += ["How often spells can be cast. Add 1/day under Correct"] * is_spell
         else:
             if written[0] in "+-" and " " not in weapon.damage and not is_spell:

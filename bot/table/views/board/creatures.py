@@ -19,7 +19,11 @@ def _bar(hp: int, most: int) -> str:
 
 def _effect(state: Encounter, effect: Ongoing) -> str:
     left = order.turns_left(state, effect)
-    ends = [] if left is None else [words.lasting(state.rules, left)]
+    ends = (
+        []
+        if left is None
+        else [words.lasting(state.rules, left, in_a_fight=not state.between_fights)]
+    )
     ends += ["save ends"] if effect.save else []
     name = "🙈 " * effect.hidden + escape(effect.name)
     return name + (f" ({', '.join(ends)})" if ends else "")

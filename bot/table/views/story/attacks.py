@@ -53,7 +53,7 @@ _SAVES = {
 _SAVE_ICONS = {True: "🛡️", False: "🔥", None: "❓"}
 _WORKING_ROOM = 300
 _NAMES_ROOM = 80
-_MOST_TOTALS = 12
+_MOST_TOTALS = 40
 
 
 def _terms(modifiers: Sequence[Modifier]) -> str:
@@ -209,10 +209,7 @@ def volley_rows(blows: Sequence[ev.Attacked]) -> list[Row]:
     """Give each target one row or, if there are many, each score one."""
     at, lines = grouped(blows, lambda blow: blow.target.name), []
     for target, own in at.items():
-        totals = [str(each.roll.total) for each in own if each.roll and each.roll.total is not None]
-        detail = (
-            ", ".join(totals) if len(at) <= MOST_IN_FULL and len(totals) <= _MOST_TOTALS else ""
-        )
+        detail = _totals(own) if len(blows) <= _MOST_TOTALS else ""
         modifiers = [m for each in own if each.roll for m in each.roll.modifiers]
         effects = [m.name for m in modifiers if not m.edge]
         effects += [name for each in own for name in (each.because, *each.added)]
@@ -225,6 +222,15 @@ def volley_rows(blows: Sequence[ev.Attacked]) -> list[Row]:
         detail = " · ".join(filter(None, [detail, *named, *edges]))
         lines.append(Line("⚔️", _score(own), target, detail))
     return [Row.of(alike) for alike in grouped(lines, lambda line: line.label).values()]
+
+
+def _totals(blows: Sequence[ev.Attacked]) -> str:
+    """Write who struck and, where they may be seen, their totals to hit."""
+    parts = []
+    for attacker, own in grouped(blows, lambda blow: blow.attacker).items():
+        totals = [str(each.roll.total) for each in own if each.roll and each.roll.total is not None]
+        parts.append(escape(attacker) + f": {', '.join(totals)}" * bool(totals))
+    return "; ".join(parts)
 
 
 def _score(blows: Sequence[ev.Attacked]) -> str:
