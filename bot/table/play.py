@@ -16,13 +16,15 @@ from bot.table.views.board import party
 from bot.table.visibility import present
 from rules import RuleError
 from rules.core.values import replace
-from rules.encounter import Event, actions, order
+from rules.encounter import Encounter, Event, actions, order
 from rules.encounter.events import (
     AimedAtHidden,
     AttackEvent,
+    AttackOrdered,
     Described,
     FightEnded,
     FinishedActing,
+    HealthChanged,
     SidesRolled,
     SlotBegan,
     TurnBegan,
@@ -99,6 +101,7 @@ async def announce(
     untold: tuple[type[Event], ...] = (),
 ) -> None:
     """Tell of a step, but for the kinds of event that the caller has shown in its own way."""
+    has_hurt = any(isinstance(each, HealthChanged) and not each.secret for each in step.events)
     step = step._replace(events=[each for each in step.events if not isinstance(each, untold)])
     public = for_table(step.events, private_rolls=encounter.state.private_rolls)
     kinds, is_news = set(map(type, public)), not all(map(only_explains, public))
@@ -134,7 +137,7 @@ async def announce(
         if shown := for_table(step.events, private_rolls=False):
             await present(interaction, Reply((story.card(shown),)), show, step=step.key)
     if not afresh:
-        await live_board.refresh(interaction, encounter, repost=bool(public))
+        await live_board.refresh(interaction, encounter, repost=bool(public) or has_hurt)
     await live_board.refresh_cards(interaction, encounter)
     await live_panel.refresh(interaction, encounter)
 
@@ -168,9 +171,16 @@ def _news(
         is_last = bool(passing and pings and card.body)
         cards.insert(0, replace(card, title=card.title + " · next:" * is_last))
         offered = _follow_ups(encounter, step, deeds) + offered
+    if not hands_on and not interaction.message and _has_had_their_go(state, step):
+        offered += (Button("Done", buttons.Done(encounter.id, order.moment(state)).id),)
     again = buttons.Again(encounter.id, step.key).id
     offered = tuple(each for each in offered if not (hands_on and each.id == again))
     return Reply(tuple(cards), offered, pings=tuple(dict.fromkeys(pings)))
+
+
+def _has_had_their_go(state: Encounter, step: Step) -> bool:
+    has_acted = any(isinstance(each, AttackOrdered) for each in step.events)
+    return has_acted and state.initiative and step.user in order.yet_to_act(state)
 
 
 def _has_secret_options(action: actions.Action, step: Step) -> bool:

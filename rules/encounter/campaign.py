@@ -36,6 +36,8 @@ def open_encounter(
         state = settings.start(action)
         return state, [Opened(state.turn, state.game)]
     state = carried(last)
+    if last.last_fight and is_peaceful(last.last_fight):  # no fight has had its name
+        state = replace(state, name=last.name)
     dead = [c for c in last.creatures if c.is_character and c.status is Status.KILLED]
     living = tuple(each for each in state.creatures if each.status is not Status.KILLED)
     state = replace(state, absent=with_absent(last, *dead), creatures=living)

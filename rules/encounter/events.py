@@ -561,6 +561,7 @@ class WanderingRolled(BaseEvent, frozen=True):
 
 class CheckCalled(BaseEvent, frozen=True):
     asked: Asked
+    blind: bool = False
 
 
 class Checked(BaseEvent, frozen=True):

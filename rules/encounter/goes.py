@@ -1,6 +1,6 @@
 """A whole go as one step: an attack that ends it, a late word on that, or Run."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 
 from rules.core import limits
@@ -21,10 +21,11 @@ from rules.encounter.events import (
     SlotBegan,
     who,
 )
-from rules.encounter.state import HESITANT, Creature, Status
-from rules.stats import Situation
+from rules.encounter.state import HESITANT, STANDING, Creature, Status
+from rules.stats import MELEE, Situation, Verb, effect_key
 
 _AS_IS_LIKELY = Situation()
+_Melee = defaultdict[tuple[str, str], set[str]]
 
 
 def attack(draft: Draft, action: actions.Attack) -> None:
@@ -36,10 +37,10 @@ def attack(draft: Draft, action: actions.Attack) -> None:
     is_a_player = action.by in order.players_up(draft.state)
     attacks.attack(draft, action)
     moments.aftermath(draft)
-    if is_a_player:  # who may be a referee too, and must not end the go for others
-        turns.finish_acting(draft, actions.Done(by=action.by))
-    else:
+    if not is_a_player:  # who may be a referee too, and must not end the go for others
         turns.advance_play(draft, actions.Next(by=action.by))
+    elif not draft.who_is_up() or action.by in order.players_up(draft.finish()):
+        turns.finish_acting(draft, actions.Done(by=action.by))
 
 
 def _note_who_acted(draft: Draft, player: int) -> None:
@@ -152,6 +153,7 @@ def carry_out(
         raise RuleError(f"Run makes at most {limits.RUN_BLOWS} blows. Use /attack for some first.")
     volley = Volley(draft, key, _AS_IS_LIKELY, count)
     foes: dict[str, list[Creature]] = {}
+    melee: _Melee | None = None
     beset = Counter([targets[0].id for *_, targets in ready])
     for creature, name, blows, targets in ready:
         if held := attackers.hindrance(draft.game, creatures[creature.id], blows):
@@ -164,8 +166,27 @@ def carry_out(
                 foes[creature.side] = tactician.foes_of(creature.side, creatures)
             in_line = targets + sorted(foes[creature.side], key=lambda each: beset[each.id])
         may_turn = creature.id not in by_the_referee
-        volley.make(creature, name, blows, in_line, targets, leaves_the_helpless=may_turn)
+        needs_an_ally = influences.of(draft.game, creature).get(Verb.IF_ALLY, ())
+        if needs_an_ally:
+            melee = melee or _in_melee(draft, orders)
+            needs_an_ally = () if melee[creature.side, first.id] - {creature.id} else needs_an_ally
+        off = {effect_key(each.name) for each in needs_an_ally}
+        volley.make(creature, name, blows, in_line, targets, off, leaves_the_helpless=may_turn)
         if (last := creatures[creature.id].last) and last.targets[:1] != (first.id,):
             beset.update(last.targets[:1])
     volley.finish()
     moments.aftermath(draft)
+
+
+def _in_melee(draft: Draft, orders: Sequence[Order]) -> _Melee:
+    """Return who is on whom, by side and target: by this go's orders, or else by their last."""
+    ordered = {each.attacker: each for each in orders}
+    on: _Melee = defaultdict(set)
+    for each in draft.creatures.values():
+        if (aim := ordered.get(each.id) or each.last) and each.status in STANDING:
+            blows = each.stats.repertoire.choices.get(aim.using)
+            is_close = blows and blows[-1].rolls_to_hit and blows[-1].reach == MELEE
+            is_able = not each.hidden and influences.can_act(draft.game, each)
+            if is_close and is_able and aim.targets:
+                on[each.side, aim.targets[0]].add(each.id)
+    return on

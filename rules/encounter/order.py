@@ -54,7 +54,7 @@ def who_is_up(state: Encounter, creatures: Iterable[Creature] | None = None) -> 
     """Return those whose go it is. Without initiative, that is everyone."""
     up, everyone = Go.UP, not state.initiative
     every = creatures or state.creatures
-    return [c for c in every if (everyone or c.go is up) and (c.acts or c.has_last_blow)]
+    return [c for c in every if (everyone or c.go is up) and (c.acts or c.strikes_last)]
 
 
 def who_is_next(state: Encounter, creatures: Iterable[Creature]) -> list[Creature]:

@@ -123,6 +123,8 @@ def _redact(event: Event) -> Event:
             raise ValueError("Wandering monsters must be secret")
         case ev.FightEnded() | ev.FightResumed() | ev.TimePassed() | ev.Rested() | ev.Counted():
             return event
+        case ev.CheckCalled(blind=True):
+            return replace(event, asked=replace(event.asked, difficulty=None))
         case ev.Awarded() | ev.CheckCalled():
             return event
         case ev.Noted(note=ev.Note.MAY_BE_SPARED):

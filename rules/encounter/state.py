@@ -213,6 +213,10 @@ class Creature(Affected, frozen=True):
         return may_rise and self.status in IN_PLAY and not self.hidden
 
     @property
+    def strikes_last(self) -> bool:
+        return self.has_last_blow and not self.hidden
+
+    @property
     def sleeps(self) -> bool:
         """Whether the table sees an effect on it that a wound would end."""
         return any(End.DAMAGED in e.moments for e in self.effects if e.moments and not e.hidden)

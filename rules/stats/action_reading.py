@@ -75,7 +75,7 @@ _ALLOWANCE = re.compile(
 )
 _PER_SLOT = re.compile(
     r"\+? ?(?P<more>\d\d?(?:d[1-9]\d?(?: ?\+ ?\d\d?)?)?)(?:(?P<of> target| blow)s?)?"
-    r"(?: per | ?/ ?)slot(?: level)?"
+    r"(?: per | ?/ ?)(?P<even>even )?slot(?: level)?"
 )
 _BLOODIED, _LASTS = " when bloodied", "lasts "
 _ROUTINE = re.compile(r"(?P<name>[^,=<>]+)=(?P<blows>.+)")
@@ -191,7 +191,7 @@ def _with_item(action: Action, item: str, saved: Saved, use: Use) -> Action:
                 "else to its dice, or else to its targets: "
                 "+1 blow per slot, +1d6 per slot, or +1 target per slot."
             )
-        return replace(action, per_slot=more)
+        return replace(action, per_slot=more, by_even_slots=bool(found["even"]))
     if fold(item).startswith(_LASTS) and (time := find_duration(item[len(_LASTS) :])):
         return replace(action, lasts=time)
     if action.damage and action.rolls_to_hit and fold(item).endswith(_BLOODIED):

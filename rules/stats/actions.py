@@ -138,6 +138,7 @@ class Action(Value, frozen=True, tag="action", dict=True, gc=True):
     per_slot: Amount | None = None  # what each higher slot adds, to what `growing` names
     allowance: Allowance | None = None
     blows: Annotated[int, Meta(ge=1, le=MOST_IN_A_ROUTINE)] = 1  # for the one price
+    by_even_slots: bool = False  # only every second one adds it
     cures: bool = False  # the condition that it needs
     lasts: Duration | None = None  # once paid for, it can be used again for so long
 
@@ -178,7 +179,8 @@ class Action(Value, frozen=True, tag="action", dict=True, gc=True):
     @cached_property
     def qualities(self) -> tuple[Quality, ...]:
         """A weapon's are in its name, as in "Sword +1" or "Silver dagger"."""
-        words = [re.sub(r"\A\+[1-5]\Z", "magical", each) for each in fold(self.name).split()]
+        words = [each.strip("()") for each in fold(self.name).split()]
+        words = [re.sub(r"\A\+[1-5]\Z", "magical", each) for each in words]
         return tuple(filter(None, map(quality_of, words + ["magical"] * self.is_spell)))
 
     @cached_property
@@ -205,7 +207,7 @@ class Action(Value, frozen=True, tag="action", dict=True, gc=True):
     def __str__(self) -> str:
         uses = str(self.uses or "")
         uses += (" use" if uses == "1" else " uses") * uses.isdecimal()
-        needs = "cures" if self.cures else "if"
+        needs, even = "cures" if self.cures else "if", "even " * self.by_even_slots
         parts = (
             *(
                 self.name,
@@ -218,7 +220,7 @@ class Action(Value, frozen=True, tag="action", dict=True, gc=True):
             *(self.allowance, self.targets and self.most_targets),
             *(self.holds and f"holds {self.holds}", uses, self.cost),
             self.lasts and f"lasts {self.lasts}",
-            self.per_slot and f"{signed(self.per_slot)}{self.growing} per slot",
+            self.per_slot and f"{signed(self.per_slot)}{self.growing} per {even}slot",
         )
         return ", ".join(map(str, filter(None, parts)))
 

@@ -9,7 +9,7 @@ from itertools import pairwise, takewhile
 from rules.core import limits
 from rules.core.names import tidy
 from rules.documents.grids import Line
-from rules.documents.quantities import Span
+from rules.documents.quantities import Span, read_span
 from rules.tables.chains import Chain, Start, chains_in, parted, plain_start
 from rules.tables.lines import wraps
 from rules.tables.sketch import BULLET, DICE, GAP, follows, is_a_roll
@@ -33,8 +33,10 @@ _SEAMS = (" ", " (?=[A-Z])", r"(?<=\d\)) (?=[A-Z])")  # the last as in "Bat (1d1
 _TERRAIN = r"(?:Barren|City|Desert|Forest|Grassland|Hill|Jungle|Mountain|Ocean|River|Swamp|Wood)s?"
 _HEADER_OF_TERRAINS = re.compile(rf".{{,60}}\b{_TERRAIN} {_TERRAIN}")
 _DICE_AND_WORDS = re.compile(r"\b\d*d\d+ +[A-Z]")
-_RUNNING_HEAD = r"[A-Z]\S*+(?: [^\sa-z]\S*+| of| the| and){1,8}+"
-_PAGE_END = re.compile(rf"(?m)^(?:{_RUNNING_HEAD}\n\d{{1,3}}|\d{{1,3}}\n{_RUNNING_HEAD})\Z")
+_RUNNING_HEAD = re.compile(r"[A-Z]\S*+(?: [^\sa-z]\S*+| of| the| and){2,8}+")
+_HYPHENATED = re.compile(r"(?<=[a-z]) -\n(?=[a-z]{2})|(?<=[a-z]-)\n(?!and |or )")
+_LINES_IN_A_PAGE = 20  # at the least
+_RANGES = re.compile(r"(?:(?:\d+[-–]\d+|[–—]) ?){2,}")
 _FACES = "1 2 3 4 5 6"  # over the columns of a d66
 _FULL_LINE = 40  # characters. A shorter one was not wrapped
 _RUN_TOGETHER = "Its columns have run together. Copy one at a time, or through a spreadsheet."
@@ -54,14 +56,15 @@ class Block:
 
 def blocks_in(run: Sequence[Line]) -> Iterator[Block | list[Line]]:
     """Yield each table, and the lines between them."""
-    lines = list(parted([line for line in run if not line.is_rule]))
+    page_ends = _page_ends(run)
+    lines = list(parted([x for x in run if not x.is_rule and x.number not in page_ends]))
     chains, done = chains_in(lines), 0
     starts = [*(chain.rows[0][0] for chain in chains), len(lines)]
     is_in_columns = False
     for chain, (first, limit) in zip(chains, pairwise(starts), strict=True):
         end = _end(chain, lines, limit)
         above = [line for line in lines[done:first] if line.cells != [NOTHING]]
-        block = Block(lines[first:end])
+        block = Block(lines[first:end], unused=sorted(page_ends) * (not done))
         bounds = pairwise([*(index for index, _ in chain.rows), end])
         _fill(block, [start for _, start in chain.rows], [lines[a:b] for a, b in bounds], above)
         # On a page in columns, the lines that seem to carry a row on are the other column's.
@@ -94,6 +97,9 @@ def _end(chain: Chain, lines: Sequence[Line], limit: int) -> int:
         return min(last + usual, limit)
     first, *others = (BULLET.match(line.cells[0]) for line in lines[chain.rows[0][0] : last + 1])
     has_items = chain.last.text.endswith(":") or (any(others) and not first)
+    begun = {index for index, _ in chain.rows}
+    among = (lines[at].cells[0] for at in range(chain.rows[0][0], last) if at not in begun)
+    labels = {text.partition(" ")[0] for text in among if text.partition(" ")[0].endswith(":")}
     for end in range(last + 1, limit):
         before, line = lines[end - 1], lines[end]
         is_next, text = line.number == before.number + 1, line.cells[0]
@@ -101,6 +107,7 @@ def _end(chain: Chain, lines: Sequence[Line], limit: int) -> int:
         is_due = end - last < usual and (is_even or not is_title)
         may_go_on = _is_cut(before) or (usual > 1 and not _CAPTION.fullmatch(text))
         goes_on = wraps(text) or (may_go_on and sizes[-1] > 1 and not is_title)
+        goes_on |= text.partition(" ")[0] in labels
         if not (is_due or (is_next and (goes_on or (has_items and BULLET.match(text))))):
             return end
     return limit
@@ -116,7 +123,7 @@ def _fill(block: Block, starts: list[Start], rows: list[list[Line]], above: list
     # A dash after only one row's number, as in "6- Miss", means "or less".
     dashed = [start for start in starts if start.style.startswith("-")]
     marks = [start.mark + "-" * (dashed == [start]) for start in starts]
-    starts, rows = _without_page_breaks(block, starts, rows, above[-1].cells[0] if above else "")
+    starts, rows = _without_header(block, starts, rows, above[-1].cells[0] if above else "")
     if cells := _a_cell_to_a_line(starts, rows):
         block.rows = [[mark, *each] for mark, each in zip(marks, cells, strict=True)]
         block.header = _header_of_lines(above, len(cells[0]))
@@ -140,7 +147,8 @@ def _fill(block: Block, starts: list[Start], rows: list[list[Line]], above: list
         block.rows = [[mark, text] for mark, text in zip(marks, texts, strict=True)]
         is_glued = not starts[0].style and is_a_roll(heading) and _GLUE.split(heading)[2:]
         has_another = _DOUBLED.fullmatch(heading) or (is_wrapped and _go_on_within(starts, texts))
-        if has_another or _count_again(starts) or (is_glued and starts[0].text):
+        has_another = has_another or _count_again(starts) or _begin_with_more_ranges(starts)
+        if has_another or (is_glued and starts[0].text):
             block.problem = _RUN_TOGETHER
         elif _HEADER_OF_TERRAINS.match(heading) or (
             _HEADER_OF_COLUMNS.fullmatch(tidy(heading)) and "Table" not in heading
@@ -155,18 +163,31 @@ def _fill(block: Block, starts: list[Start], rows: list[list[Line]], above: list
         above.pop()
 
 
-def _without_page_breaks(
+def _page_ends(lines: Sequence[Line]) -> set[int]:
+    """Return the lines of each page's number and running head. Any that come often are cells."""
+    numbers = [at for at, line in enumerate(lines) if read_span(line.cells[0])]
+    return {
+        lines[index].number
+        for at in (numbers if len(numbers) <= max(1, len(lines) / _LINES_IN_A_PAGE) else ())
+        for beside in (at - 1, at + 1)
+        if at > 0
+        and 0 < beside < len(lines) - 1
+        and _RUNNING_HEAD.fullmatch(lines[beside].cells[0])
+        for index in (at, beside)
+    }
+
+
+def _without_header(
     block: Block, starts: list[Start], rows: list[list[Line]], heading: str
 ) -> tuple[list[Start], list[list[Line]]]:
-    """Where a page or a column ends, its number, its running head and the header come again."""
-    header = heading[found.start() :] if (found := _DICE_AND_WORDS.search(heading)) else "\n"
-    kept = []
-    for start, (first, *others) in zip(starts, rows, strict=True):
-        ending = "\n".join(line.cells[0] for line in others).removesuffix(header).removesuffix("\n")
-        ending = _PAGE_END.sub("", ending) if start.text else ending
-        kept.append([first, *others[: len(ending.splitlines())]])
-        block.unused += (line.number for line in others[len(kept[-1]) - 1 :])
-    return [x._replace(text=x.text.removesuffix(f" {header}")) for x in starts], kept
+    """Where a page or a column ends, the header comes again."""
+    if not (found := _DICE_AND_WORDS.search(heading)):
+        return starts, rows
+    block.unused += (x.number for row in rows for x in row[1:] if x.cells == [heading])
+    if rows[0][0].number == rows[-1][0].number:  # they were all on one line
+        header = f" {heading[found.start() :]}"
+        starts = [each._replace(text=each.text.removesuffix(header)) for each in starts]
+    return starts, [[first, *(x for x in more if x.cells != [heading])] for first, *more in rows]
 
 
 def _header(heading: str, width: int) -> list[str]:
@@ -193,7 +214,7 @@ def _unwrapped(block: Block, starts: list[Start], rows: list[list[Line]]) -> lis
             if parts and not wraps(text):
                 block.choices.append(f"I joined “{text[:40]}” to the row above it.")
             parts.append(text)
-        texts.append(" ".join(parts))
+        texts.append(_HYPHENATED.sub("", "\n".join(parts)).replace("\n", " "))
     return texts
 
 
@@ -324,6 +345,15 @@ def _go_on_within(starts: list[Start], texts: list[str]) -> bool:
         if (found := _row_within(text, last, starts[0].style)) and found[1].text[0].isupper():
             last, count = found[1].span, count + 1
     return count > 1 and count >= len(texts) / 3
+
+
+def _begin_with_more_ranges(starts: list[Start]) -> bool:
+    """Tell if rows have a second column of numbers. Counts, as in "2-8 wolves", do not rise so."""
+    spans = [
+        x.span for start in starts if (x := plain_start(start.text)) and x.span.low < x.span.high
+    ]
+    is_rising = spans[3:] and all(a.high < b.low for a, b in pairwise(spans))
+    return bool(is_rising) or all(_RANGES.fullmatch(start.text) for start in starts)
 
 
 def _count_again(starts: list[Start]) -> bool:

@@ -50,7 +50,8 @@ def _each_is_a_table(rows: _Rows) -> bool:
     every = [_spans(row[1:]) for row in rows]
     return any(spans[1:] and _has_ranges(spans) for spans in every) and all(
         spans
-        and (spans[0].low == 1 and spans[-1].high == every[0][-1].high and follow_on(spans))
+        and (spans[0].low == 1 and follow_on(spans))
+        and (spans[-1].high or 100) == (every[0][-1].high or 100)
         and [x for x in row if x not in ("", *DASHES) and not read_span(x)] == row[:1]
         for row, spans in zip(rows, every, strict=True)
     )

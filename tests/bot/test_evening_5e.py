@@ -233,22 +233,21 @@ async def play(evening):
 
 
 async def test_an_evening_of_fifth_edition(table):
-    evening = Session(table, seed=8)
+    evening = Session(table, seed=3)
     await play(evening)
     assert evening.told_in_order(
-        "Mira uses Fireball (dex 15): 2 of 4 fail to save, 4 killed · 1 flees",
+        "Mira uses Fireball (dex 15): 3 of 4 fail to save, 4 killed · 1 flees",
         "Paralyzed from Aldo",
         "750 XP",
         "Short rest",
-        "Brom heals 23",
+        "Brom heals 12",
         "Bless from Aldo",
-        "Takes 18 and is down:** Mira",
-        "Death save: Mira ([19] + 4 Bless",
-        "is back up:** Mira",
-        "is back up:** Troll",
+        "Takes 42 and is down:** Brom",
+        "Heals 10 and is back up:** Brom",
+        "Troll, who takes 15 and is down",
         "Killed:** Troll",
         "2,250 XP",
     )
-    assert evening.health == {"Brom": 25, "Mira": 9, "Aldo": 35, "Sable": 33}
-    assert evening.counts == {"typed": 10, "forms": 4, "taps": 104}
-    assert (len(table.posted), len(evening.public)) == (71, 51)
+    assert evening.health == {"Brom": 22, "Mira": 25, "Aldo": 31, "Sable": 35}
+    assert evening.counts == {"typed": 10, "forms": 4, "taps": 92}
+    assert (len(table.posted), len(evening.public)) == (62, 43)

@@ -494,3 +494,33 @@ async def test_in_a_shared_go_each_has_act_done_and_a_label_that_names_the_attac
     await table.player.choose(panel, "Lizardfolk")
     await table.player.press(panel, "Kick")
     assert (table.member("Lizardfolk").hp, table.state.done) == (8, (table.player.id,))
+
+
+async def test_a_typed_attack_offers_to_end_the_go(duel):
+    attack = await duel.player("attack", target="Goblin 1")
+    assert "Done" not in labels((await duel.other("attack", target="Goblin 2")).message)
+    await duel.player.press(attack.message, "Done")
+    assert up(duel) == ["Goblin 1", "Goblin 2", "Goblin 3"]
+
+
+async def test_an_action_that_lasts_gets_a_button(duel):
+    attacks = "Dart, auto, 2; Blade, auto, 1, 1/day, lasts 1 minute"
+    await duel.player("edit", target="Rowena", attacks=attacks)
+    assert "Blade → Goblin 1" not in labels(duel.board)
+    await duel.player("attack", target="Goblin 1", using="Blade")
+    await duel.player.press(duel.board, "Blade → Goblin 1")
+    assert (duel.member("Goblin 1").hp, up(duel)) == (2, ["Rowena"])
+
+
+async def test_healing_comes_first_among_many_actions_when_a_friend_is_down(duel):
+    many = "; ".join(f"Cut {letter}, auto, 1" for letter in "ABCDEFGHIJKLMNOPQRSTUVW")
+    await duel.player("edit", target="Rowena", attacks=f"{many}; Mend, heal, 4")
+    assert "Mend" not in labels((await duel.player.press(duel.board, "Act")).message)
+    await duel.referee("damage", target="Aldo", amount="30")
+    assert "Mend" in labels((await duel.player.press(duel.board, "Act")).message)
+
+
+async def test_a_volley_says_who_struck_whom(duel):
+    await duel.referee("edit", target="Goblins", attacks="Thrice = 3x Jab; Jab, +0, 1")
+    run = await duel.referee("attack", attacker="Goblins", target="Party", faces=[2] * 9)
+    assert "Rowena (Goblin 1: 2, 2, 2; Goblin 3: 2, 2, 2)" in run.public_text

@@ -622,3 +622,26 @@ async def test_a_harder_test_rolls_more_dice_under_the_score(table):
     await table.player.press(card, "Roll", faces=[3, 3, 3, 3])
     assert "4/DX" in text_of(card) and table.state.calls[0].attempts[0].passed
     assert "No 4/luck" in (await table.referee("check", what="4/luck")).refused
+
+
+async def test_no_player_learns_a_blind_checks_dc(party):
+    await party.referee("check", what="perception", dc=17, show="blind")
+    logs = [await (await each("encounter log")).file() for each in (party.player, party.referee)]
+    assert [b"DC 17" in each for each in logs] == [False, True]
+
+
+async def test_a_trap_brings_a_fresh_board_in_place_of_an_old_one(party):
+    await party.env.advance_time(7200)
+    card = (await party.referee("check", what="dex save", dc=99, damage="2")).public[0]
+    await party.env.advance_time(7200)
+    await party.player.press(card, "Roll")
+    assert "28/30" in party.board_text
+
+
+async def test_a_name_is_kept_for_the_first_fight(table):
+    await table.referee("encounter start", name="The Mill", game="5e")
+    await table.player("join", **ROWENA)
+    await table.referee.press(table.board, "Explore")
+    await table.referee("add", name="2 Goblins")
+    await table.referee.press(table.board, "Start fight")
+    assert table.state.name == "The Mill"

@@ -508,6 +508,36 @@ def test_a_character_who_falls_in_a_tie_keeps_their_button():
     assert not any(each.has_last_blow for each in fight.state.creatures)
 
 
+def test_a_last_blow_is_made_once():
+    fight = tied()
+    fight.attack("Ogre", "Ann")
+    fight.attack("Ann", "Ogre")
+    with pytest.raises(RuleError, match="Ogre is killed"):
+        fight.attack("Ann", "Ogre")
+
+
+def test_one_who_could_not_attack_has_no_last_blow():
+    fight = tied()
+    fight.effect("Ogre", "Calm", does="no attacks")
+    assert "tied" not in told(fight.attack("Ogre", "Ann"))
+
+
+@pytest.mark.parametrize("is_hidden", [True, False])
+def test_a_sleeper_who_hides_or_surrenders_is_not_run(is_hidden):
+    fight = tied()
+    fight.effect("Ogre", "Asleep")
+    fight.edit("Ogre", hidden=True) if is_hidden else fight.set("Ogre", "surrendered")
+    assert all(not each.using for each in tactics.plan(fight.state))
+
+
+def test_the_dead_hold_nobody():
+    fight = tied()
+    fight.edit("Ogre", attacks="Bite, auto, 1, restrained until released")
+    fight.attack("Ogre", "Ann")
+    fight.do(actions.Run, "run")
+    assert (fight["Ann"].hp, fight.effects("Ann")) == (9, [])
+
+
 def test_one_who_has_struck_in_a_tie_has_no_second_blow():
     fight = tied()
     fight.attack("Ann", "Ogre")

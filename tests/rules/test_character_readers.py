@@ -1089,6 +1089,8 @@ def test_a_sheet_that_is_written_as_a_stat_block():
         ("Short sword", "1d6+4 piercing"),
         ("Longsword +1", "1d6+4 slashing"),
         ("Spear hand", "1d6+4"),
+        ("Flame Tongue Longsword", "1d6+4"),
+        ("Longsword (magic)", "1d6+4"),
     ],
 )
 def test_a_5e_weapon_has_the_books_kind(weapon, does):
@@ -1098,7 +1100,7 @@ def test_a_5e_weapon_has_the_books_kind(weapon, does):
 def test_spells_that_last():
     sheet = FIGHTER + "Class: Cleric 5\nSpell DC 15\nSpells: Spiritual Weapon, Spirit Guardians"
     assert stats(sheet)["attacks"].split("; ") == [
-        "Spiritual Weapon, +7, 1d8+4 force, spell, costs slot2, lasts 1 minute",
+        "Spiritual Weapon, +7, 1d8+4 force, spell, costs slot2, lasts 1 minute, +1d8 per even slot",
         "Spirit Guardians, wis 15, 3d8 radiant, area, spell, concentration, costs slot3, "
         "lasts 10 minutes, +1d8 per slot",
     ]
@@ -1137,3 +1139,35 @@ def test_a_sheet_in_one_paragraph():
 def test_wounds_to_strength_and_endurance(hp, wounds):
     reading = answering("Name: Gil\nST 9/10  DX 13  IQ 10  EN 6/10", hp)
     assert (reading.sheet.given["hp"], reading.wounds) == (hp, wounds)
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "Extra Attack: no\nEvasion: none yet\nRage: -",
+        "Next level\nExtra Attack: at level 5",
+        "Backstory\nRage. That is all he felt.",
+        "Brave - to a fault",
+    ],
+)
+def test_a_feature_that_is_denied_or_in_prose_is_none(lines):
+    given = stats(f"{FIGHTER}Class: Fighter 4\nMaul +7, 2d6+4\n{lines}")
+    assert (given["attacks"], given.get("traits")) == ("Maul, +7, 2d6+4 bludgeoning", None)
+
+
+def test_a_skill_with_a_mark_of_expertise():
+    assert "stealth +10" in stats(FIGHTER + "Stealth (E) ....... +10")["checks"]
+
+
+def test_a_skill_for_several_weapons_and_one_for_none():
+    reading = read(
+        "Name: Tor\nST 14, DX 13, IQ 8\nSkills: Axe/Mace +2, Pole Arm +1, Bow +1\n"
+        "Weapons: Mace 2d6-1, Battle axe 3d6, Halberd 2d6"
+    )
+    assert [str(each.lands) for each in reading.sheet.attacks] == ["3/15", "3/15", "3/14"]
+    assert "axe or mace 3/15" in reading.sheet.given["checks"]
+    assert reading.doubts == ("I added these skills to no weapon's roll: bow",)
+
+
+def test_a_score_with_another_in_brackets_is_no_wound():
+    assert "What ST" in read("Name: Gil\nST 10 (12 w/ belt) DX 13 IQ 10").text

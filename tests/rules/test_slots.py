@@ -122,3 +122,13 @@ def test_one_that_needs_concentration_lasts_no_longer_than_that():
 def test_only_dice_with_a_price_can_last(text):
     with pytest.raises(RuleError, match="paid for once"):
         read_attacks(f"{text}, lasts 1 minute")
+
+
+@pytest.mark.parametrize(("slot", "hp"), [("slot3", 9), ("slot4", 7), ("slot5", 7)])
+def test_growth_with_every_even_slot(slot, hp):
+    fight = Game(game=GameKey.FIFTH)
+    blade = "Blade, auto, 1, costs slot2, +2 per even slot"
+    fight.join("Oz", attacks=blade, counters=f"slot2 1/long rest, {slot} 1/long rest")
+    fight.add("Ogre")
+    fight.attack("Ogre", "Oz", modifier=slot)
+    assert (fight["Ogre"].hp, str(fight["Oz"].stats.attacks[0])) == (hp, blade)

@@ -792,3 +792,29 @@ def test_rows_of_ranges_under_their_results():
     tables = read_tables("trip", text).tables
     assert [each.name for each in tables] == ["trip Fair", "trip Poor", "trip False"]
     assert [(row.span, row.text) for row in tables[2].rows] == [("1-4", "Lost"), ("5-6", "Near")]
+
+
+@pytest.mark.parametrize(
+    ("text", "second"),
+    [
+        ("1d4 Orcs\n1 Tracks\n2 Camp of 1d4 Orcs\n3 Drums\n4 Trap", "Camp of 1d4 Orcs"),
+        ("1-3\nHeavy Driving Rain\n4\nThick Sea Fog\n5-6\nSun", "Thick Sea Fog"),
+        ("Roll on a\n1 Rain\n2 Snow\n3 Sun\n4 Fog", "Snow"),
+        ("1 Rain\n2 Some -\nthing half-\nseen\n3 Sun\n4 Fog", "Something half-seen"),
+        ("1 Cut.\nArm: 1\nLeg: 2\n2 Torn.\nArm: 3\nLeg: 4", "Torn. Arm: 3 Leg: 4"),
+    ],
+)
+def test_a_row_keeps_all_of_its_own_words(text, second):
+    assert read(text)[1][1][2] == second
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "d20 d100 Card\n1-5 01-10 Sun\n6-10 11-40 Moon\n11-15 41-60 Key\n16-20 61-00 Gem",
+        "Seen once or\ndescribed\n01-43 44-53 54-73 74-00",
+    ],
+)
+def test_more_ranges_beside_the_numbers_are_no_text(text):
+    with pytest.raises(RuleError, match="run together"):
+        read(text)

@@ -380,3 +380,10 @@ def test_blows_that_are_left_over_go_to_whoever_has_the_fewest():
     fight.edit("Ann, Bo", hp="1")
     run(fight)
     assert [fight[name].hp for name in ("Ann", "Bo", "Cy", "Di")] == [0, 0, 4, 4]
+
+
+def test_a_pack_pairs_up_and_one_alone_has_no_advantage():
+    fight = monsters_up("Bite, +0, 1", count=3, traits="Pack Tactics")
+    fight.edit("Party", ac="10")
+    assert planned(fight) == [("Bite", "Ann"), ("Bite", "Ann"), ("Bite", "Bo")]
+    assert told(run(fight)).count("adv: Pack Tactics") == 2

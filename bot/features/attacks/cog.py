@@ -198,14 +198,15 @@ async def action_chosen(interaction: Interaction, press: buttons.ActionChosen) -
 async def usual(interaction: Interaction, press: Usual) -> None:
     encounter, user = await encounter_of(interaction, press.encounter), interaction.user.id
     ready = habits.own_usual_go(encounter.state, user, press.moment, press.attacker)
-    if go.mark_of(ready.using) != press.using or press.target not in [c.id for c in ready.foes]:
+    using = {go.mark_of(name): name for name in (ready.using, *ready.besides)}.get(press.using)
+    if not using or press.target not in [c.id for c in ready.foes]:
         raise RuleError("That attack is no longer on offer. Press Act for those that are.")
     ends_go = press.moment if press.ends_go and ready.ends_go else None
     targets = ready.in_line(encounter.state.rules, press.target) if ends_go else (press.target,)
     action = actions.Attack(
         new_key(),
         targets,
-        ready.using,
+        using,
         (press.attacker,),
         ends_go=ends_go,
         has_spares=True,

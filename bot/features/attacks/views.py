@@ -125,7 +125,7 @@ def _stats(state: Encounter, group: Sequence[Creature]) -> list[str]:
 
 
 def _actions(
-    encounter: str, key: str, acting: Sequence[Creature], first_row: int
+    encounter: str, state: Encounter, key: str, acting: Sequence[Creature], first_row: int
 ) -> tuple[list[Button], list[Menu]]:
     """Offer a group's actions as buttons, and in a menu those for which no row is left."""
     if not key:
@@ -139,6 +139,7 @@ def _actions(
     }
     names, room, menus = list(labels), (LAST_ROW - first_row) * ROW, []
     if names[room:]:
+        names = habits.likeliest_first(state, acting[0])
         names, others = names[: room - ROW], names[room - ROW :]
         choices = tuple(Choice(labels[name], name) for name in others)
         prompt = "Another action…" if names else "Then choose an action…"
@@ -231,7 +232,7 @@ def act_reply(
                 several=True,
             ),
         ]
-    offered, more = _actions(encounter, key, acting, len(menus))
+    offered, more = _actions(encounter, state, key, acting, len(menus))
 
     own = [each for each in state.creatures if each.player == user]
     last_row = [Button("Again", Again(encounter, again).id, "primary")] if again else []

@@ -165,13 +165,14 @@ class Volley:
         blows: Sequence[Action],
         in_line: Sequence[Creature],
         own_share: Sequence[Creature],
+        toggles_off: Set[str] = _NOBODY,
         *,
         leaves_the_helpless: bool = False,
     ) -> None:
         """A blow goes to the first in line who stands, and any other action to its user's share."""
         draft, creatures, id = self._draft, self._draft.creatures, attacker.id
         attacker = creatures[id]
-        toggles = attackers.toggles_on(draft, attacker, self._situation)
+        toggles = attackers.toggles_on(draft, attacker, self._situation) - toggles_off
         if attacker.status in HESITANT and attackers.harm_any(blows):
             draft.note(Note.WILL_NOT_CLOSE, attacker)
         if draft.state.by_sides and attackers.harm_any(blows):

@@ -155,14 +155,15 @@ def begin(
         return
     verbs, holds = {each.verb for each in does}, End.CONCENTRATION in until.moments
     matters = verbs.intersection(_CLAUSES_BY_SOURCE) or End.RELEASED in until.moments
-    giver = source
+    giver, can_hold = source, source and influences.can_act(draft.game, draft.now(source))
     if source and not holds and not (matters and source.id != target.id):
         source = None
-    if source and not influences.can_act(draft.game, source := draft.now(source)):
-        source = None
+    source = draft.now(source) if source and can_hold else None
     spell, focus = spell or effect.name, source and focus_of(source)
     if holds and (not source or (focus and focus.name != spell)):
         return  # its caster let go while it waited
+    if giver and not by_hand and End.RELEASED in until.moments and not can_hold:
+        return
     moments = tuple(each for each in until.moments if source or each not in _ENDS_BY_SOURCE)
     turns = until.time.amount.bonus * until.time.rounds_each(draft.game) if until.time else None
     ongoing = Ongoing(

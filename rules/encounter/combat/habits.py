@@ -73,6 +73,20 @@ def usual_attack(state: Encounter, creature: Creature) -> str | None:
     return max(free[:1] + cantrips, key=dealt, default=None)
 
 
+def running(creature: Creature) -> list[str]:
+    """Return its actions that last from an earlier use."""
+    choices = creature.stats.repertoire.choices.items()
+    return [name for name, (a, *_) in choices if a.lasts and supplies.is_running(creature, a)]
+
+
+def likeliest_first(state: Encounter, creature: Creature) -> list[str]:
+    """Return its actions: those that are running, healing if a friend is down, and the others."""
+    friends = (each for each in state.visible_to(None) if each.side == creature.side)
+    is_needed = any(each.status is Status.DOWN for each in friends)
+    heals = [each.name for each in creature.stats.repertoire.heals if is_needed]
+    return list(dict.fromkeys([*running(creature), *heals, *creature.stats.repertoire.choices]))
+
+
 def friendly_sides(state: Encounter, creature: Creature) -> set[str]:
     return party if creature.side in (party := state.party_sides) else {creature.side}
 
@@ -93,6 +107,12 @@ class UsualGo(NamedTuple):
     using: str
     foes: list[Creature]
     ends_go: bool  # its player has nobody else to act with
+
+    @property
+    def besides(self) -> list[str]:
+        """The blows that it can add for nothing."""
+        choices = self.creature.stats.repertoire.choices
+        return [x for x in running(self.creature) if x != self.using and choices[x][0].is_single]
 
     def in_line(self, game: Game, target: str) -> tuple[str, ...]:
         """Return the target, and after it those who get the blows that its fall leaves over.

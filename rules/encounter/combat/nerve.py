@@ -258,5 +258,6 @@ def set_status(draft: Draft, creature: Creature, status: Status) -> Creature:
             test_due=creature.test_due and status in STANDING,
             earlier_wave=creature.earlier_wave and status not in STANDING,
             dying=creature.dying if status is Status.DOWN else None,
+            has_last_blow=creature.has_last_blow and status in FALLEN,
         )
     )

@@ -55,6 +55,8 @@ def _from(slot: str, spell: Action) -> Action:
     levels = slot_level(slot) - level_of(spell)
     if levels < 0:
         raise RuleError(f"{spell.name} {spell.cost}, which is higher than {slot}.")
+    if spell.by_even_slots:
+        levels = slot_level(slot) // 2 - level_of(spell) // 2
     spell, each = replace(spell, cost=Cost(slot)), spell.per_slot
     if levels and spell.growing is not Growing.TARGETS and not each:
         raise RuleError(

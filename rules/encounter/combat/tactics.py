@@ -2,7 +2,8 @@
 
 It heals a fallen friend if it can, uses a breath that is charged, and otherwise makes its most
 damaging attack. It keeps its target until that falls, and a new one is whoever has the fewest on
-them. Mettle knows no distances, so an area takes in half of the foes, and at least two.
+them or, for a pack, just one. Mettle knows no distances, so an area takes in half of the foes,
+and at least two.
 """
 
 from collections.abc import Collection, Mapping, Sequence
@@ -149,7 +150,9 @@ class Tactician:
             else None
         )
         is_engaged = kept is not None and kept.id in map(_id, foes)
-        target = kept if kept and is_engaged else self._least_beset(foes, creatures, engaged)
+        target = (
+            kept if kept and is_engaged else self._new_target(creature, foes, creatures, engaged)
+        )
         choices, every = creature.stats.repertoire.choices, creatures.values()
         in_an_area = min(len(foes), max(_LEAST_IN_AN_AREA, (len(foes) + 1) // 2))
         for name in self._ranking(creature, target, in_an_area):
@@ -192,14 +195,20 @@ class Tactician:
         victims = user.stats.victims
         return any(has.isdisjoint(victims[each.name]) for each in blows if each.name in victims)
 
-    def _least_beset(
-        self, foes: list[Creature], creatures: Mapping[str, Creature], engaged: dict[str, int]
+    def _new_target(
+        self,
+        creature: Creature,
+        foes: list[Creature],
+        creatures: Mapping[str, Creature],
+        engaged: dict[str, int],
     ) -> Creature:
         if not engaged:
             for each in creatures.values():
                 if each.last and each.last.targets and each.status in STANDING:
                     engaged[each.last.targets[0]] = engaged.get(each.last.targets[0], 0) + 1
         able = [each for each in foes if not each.effects or influences.can_act(self._game, each)]
+        if Verb.IF_ALLY in influences.of(self._game, creature):
+            able = [each for each in able if engaged.get(each.id) == 1] or able
         return min(able or foes, key=lambda each: engaged.get(each.id, 0))
 
     def _ranking(self, creature: Creature, target: Creature, in_an_area: int) -> list[str]:

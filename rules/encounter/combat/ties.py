@@ -1,10 +1,10 @@
 """Sides that tie on initiative act at once, so one who is stopped in that go can still strike."""
 
 from rules.core.values import replace
-from rules.encounter.combat import influences
+from rules.encounter.combat import attackers, influences
 from rules.encounter.draft import Draft
 from rules.encounter.events import Note
-from rules.encounter.state import Creature, Encounter, Go, Status
+from rules.encounter.state import Creature, Encounter, Go
 
 
 def is_in_a_tie(draft: Draft, creature: Creature) -> bool:
@@ -24,16 +24,20 @@ def owes_a_blow(state: Encounter, creature: Creature) -> bool:
 
 def leave_a_blow(draft: Draft, creature: Creature) -> Creature:
     """Call this just before a creature falls, or loses the power to act."""
-    if not is_in_a_tie(draft, creature) or _has_acted(draft.state, creature):
+    if not (is_in_a_tie(draft, creature) and influences.can_act(draft.game, creature)):
         return creature
-    is_willing = creature.status is not Status.FLEEING and creature.stats.attacks
-    if creature.hidden or not (is_willing and influences.can_act(draft.game, creature)):
-        return creature
-    draft.note(Note.STRIKES_AS_IT_FALLS, creature)
-    return draft.put(replace(creature, has_last_blow=True))
+    creature = replace(creature, has_last_blow=False)
+    attacks = filter(attackers.harm_any, creature.stats.repertoire.choices.values())
+    is_able = not attackers.hindrance(draft.game, creature, next(attacks, ()))
+    if is_able and not (creature.hidden or _has_acted(draft.state, creature)):
+        draft.note(Note.STRIKES_AS_IT_FALLS, creature)
+        creature = replace(creature, has_last_blow=True)
+    return draft.put(creature)
 
 
 def note_blow(draft: Draft, creature: Creature) -> None:
+    if creature.has_last_blow:
+        draft.put(replace(creature, has_last_blow=False))
     if creature.id not in draft.state.acted and is_in_a_tie(draft, creature):
         others = filter(draft.creatures.__contains__, draft.state.acted)
         draft.state = replace(draft.state, acted=(*others, creature.id))

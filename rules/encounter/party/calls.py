@@ -54,7 +54,7 @@ def call_check(draft: Draft, action: CallCheck) -> None:
     call = Call(
         action.key, asked, ids, action.situation, action.blind, moment=order.moment(draft.state)
     )
-    draft.tell(CheckCalled(asked, secret=all(each.hidden for each in called)))
+    draft.tell(CheckCalled(asked, action.blind, secret=all(each.hidden for each in called)))
     if action.damage or action.effect:
         call = replace(call, harm=_harm(draft, action, call))
     _roll(draft, call, [each for each in called if not each.player or each.hidden])

@@ -100,4 +100,6 @@ def read(
     if not (sheet.hp and (sheet.ac or draft.game is GAMES[GameKey.HEROES])):
         draft.left_out.insert(0, f"I found no {'AC' if sheet.hp else 'hit points'}.")
     remarks = (draft.worked_out, draft.left_out, draft.passed_over, draft.doubts)
-    return Reading(sheet, False, draft.wounds, *(tuple(dict.fromkeys(each)) for each in remarks))
+    return Reading(
+        sheet, False, draft.wounds, *(tuple(filter(None, dict.fromkeys(x))) for x in remarks)
+    )

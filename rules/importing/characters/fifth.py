@@ -100,7 +100,7 @@ def written(name: str, does: str, more: list[str], warlock_level: int) -> str:
     has_uses, grows = any(map(find_uses, more)), known.grows
     brings = [each for each in known.brings.split(", ") if not (has_uses and find_uses(each))]
     if known.blows > 1:
-        does = does.replace(f" {known.dice_of_all}", f" {known.dice}")
+        does = " ".join(known.dice if x == known.dice_of_all else x for x in does.split())
     if known.blows > 1 and known.dice in does.split():
         brings, grows = [f"{known.blows + higher} blows"], "1 blow"
         more = [each for each in more if each not in ("one target", "area")]
@@ -110,7 +110,8 @@ def written(name: str, does: str, more: list[str], warlock_level: int) -> str:
         brings = [each for each in brings if not each.startswith("lasts")]
     is_the_books = f"costs slot{known.level}" in more and f" {known.dice}" in f" {does}"
     has_growth = does.startswith("extra") or any(each.endswith("per slot") for each in more)
-    more += [f"+{grows} per slot"] * bool(grows and is_the_books and not has_growth)
+    slot = "even slot" if known.step > 1 else "slot"
+    more += [f"+{grows} per {slot}"] * bool(grows and is_the_books and not has_growth)
     return ", ".join([name, does, *dict.fromkeys(filter(None, [*brings, *more]))])
 
 

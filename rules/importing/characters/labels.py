@@ -53,7 +53,7 @@ SECTIONS = {
     "spells": "(?:prepared )?spells(?: known| prepared| memori[sz]ed)?|cantrips|spellcasting"
     "|(?:spell )?(?:prepared|memori[sz]ed)(?: spells?)?",
     "features": "(?:class |racial )?features(?: (?:&|and) \\w+)?|feats|(?:eldritch )?invocations",
-    "other": "equipment|inventory|gear|items|backstory",
+    "other": "equipment|inventory|gear|items|backstory|personality|appearance",
 }
 
 

@@ -8,6 +8,7 @@ from textwrap import fill
 
 from rules.documents.grids import split
 from rules.importing.characters.labels import LABEL, SCORES, field_of, section_of
+from rules.importing.characters.weapons import IS_A_WEAPON
 from rules.importing.records import RULE, plain
 from rules.stats import ABILITIES
 from rules.stats.skills import ABILITY_OF
@@ -37,15 +38,15 @@ _MATRIX = re.compile(
 _SPACED_SCORES = re.compile(
     rf"^[ *]*((?:(?:{SCORES})[ *]+){{2,5}}(?:{SCORES}))[ *]*\n([-+−\d() ]+)$", re.I | re.M
 )
-_SAVE_HEADING = r"(?:[DWPBS]|(?i:death|poison|wand|paraly|petri|stone|breath|spell)\S*)"
+_SAVE_HEADING = r"(?:[DWPBS]|(?i:death|poison|wand|paraly|petri|stone|breath|spell)[^\s*]*+)"
 _SPACED_SAVES = re.compile(
     r"(?m)^(?i:[^\w\n]*sav(?:es|ing throws)[:* ])?[ *]*+"
-    rf"((?:{_SAVE_HEADING}[ *]+){{4}}{_SAVE_HEADING})[ *]*\n((?: *\d\d?\b){{5}}) *$"
+    rf"((?:{_SAVE_HEADING}[ *]++){{4}}{_SAVE_HEADING})[ *]*\n((?: *\d\d?\b){{5}}) *$"
 )
-_SENTENCE_END = re.compile(r"(?<!\b[DFMS][rt])(?<!\bvs)\. (?=[A-Z])")
+_SENTENCE_END = re.compile(r"(?<!\bvs)\. (?=[A-Z])")
 _OF_A_MONSTER = {  # for those who write a sheet as a stat block
     r"\bAtt (?:1 ?[×x] )?(?=[A-Za-z])": "",
-    r"(?<=\d\)) or (?:1 ?[×x] )?(?=[a-z ]+\(\d*d\d)": ", ",
+    rf"(?<=\d\)) or (?:1 ?[×x] )?(?=[a-z ]{{0,20}}(?:{IS_A_WEAPON.pattern}) \(\d*d\d)": ", ",
     r"(?im)^[ *_]*(?:small|medium) humanoid(?: \(([^()]*)\))?[*_]*,?": r"\1",
 }
 _IN_HIT_DICE = re.compile(r"\bHD [-+\d/*½]{1,6} \((\d{1,3}) ?hp\)")  # as a monster has them
@@ -79,7 +80,9 @@ def _on_one_line(run: re.Match[str]) -> str:
 
 def lines_of(text: str) -> Iterator[str]:
     typed = text.replace("\xa0", " ").splitlines()
-    typed = _SENTENCE_END.split(typed[0]) if len(typed) == 1 else typed
+    if len(typed) == 1:  # a paragraph, whose first number comes after any "Capt." or "J. R."
+        name, *rest = re.split(r"(?=\d)", typed[0], maxsplit=1)
+        typed = (name + _SENTENCE_END.sub("\n", "".join(rest))).splitlines()
     text = "\n".join(each if len(each) < _LONGEST else fill(each, _LONGEST) for each in typed)
     text = _PROPERTY.sub(lambda found: f"{found[1].replace('_', ' ')}: {found[2]}", text)
     text = _UNTICKED.sub(NO_TICK, _TICKED.sub(TICK, text))

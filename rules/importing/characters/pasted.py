@@ -63,7 +63,10 @@ _A_CLASS_LINE = re.compile(
     re.IGNORECASE,
 )
 _OF_A_SPELL = re.compile(r"(?i)concentration|half on (?:a )?(?:save|success)|\d\w\w[ -]level")
-_AFTER_A_FEATURE = re.compile(r"(?:\.|:| -)(?: |\Z)")
+_AFTER_A_FEATURE = re.compile(r"\.(?: |\Z)|: ")
+_DENIAL = re.compile(
+    r"(?i)\A(?:[^ ]+\Z|no\b|not\b|none\b)|\b(?:level|lvl)\b"
+)  # "Evasion: at level 7"
 _ONE_SLOT = r"slot\d \d/long rest"
 # A word alone is a save only if dice follow. "Hex, Bless, Shield" is a list.
 _AN_ACTION = re.compile(
@@ -96,6 +99,11 @@ _WEAPON_SKILL = re.compile(
     r"(?:[a-z-]+ )?(?:(?:long|short|great|broad|battle|war|hand|cross|quarter|morning) ?)?"
     rf"(?:{IS_A_WEAPON.pattern}|bow)s?(?! ?[a-z]{{3}})"
 )
+_SORTS = {
+    "sword": "rapier|scimitar|sabre|saber|cutlass",
+    "axe": "hatchet",
+    "polearm": "halberd|glaive|pike",
+}
 _POTION_DICE = {_FIFTH: "2d4+2", _BASIC: "1d6+1", _SECOND: "2d4+2"}
 _AS_HEROES_HAS_THEM = {"str": "st", "dex": "dx", "int": "iq"}
 
@@ -179,7 +187,8 @@ class _Sheet:
         is_sure |= "name" in self.values
         name, *others = self.values.pop("name", None) or [title]
         if not (name and is_sure) or others:
-            others += [x for x in draft.passed_over[:1] if not (is_sure or _NO_NAME.search(x))]
+            guesses = (x for x in draft.passed_over[:1] if not (numbers(x) or _NO_NAME.search(x)))
+            others += [] if is_sure else guesses
             name = draft.ask("What is your character's name?", *filter(None, [name, *others]))
         draft.add("name", name or "Nameless")
         return name
@@ -219,6 +228,7 @@ class _Sheet:
         classes = _CLASS.findall(fold(", ".join(about)))
         self.classes = {name: int(n or self.level * (len(classes) == 1)) for name, n in classes}
         self.weapon_skills: dict[str, int] = {}  # in H&OW
+        self.skills_used: set[str] = set()
         self.proficiency = 0  # in 5e, if the sheet shows it
         self.mods: dict[str, int] = {}  # likewise
         self._hit_points()
@@ -242,6 +252,8 @@ class _Sheet:
         if self.game is _BASIC:
             self._leave_the_spellbook()
         self._attacks()
+        if idle := [x for x, n in self.weapon_skills.items() if n and x not in self.skills_used]:
+            draft.doubts.append(f"I added these skills to no weapon's roll: {', '.join(idle)}")
         draft.passed_over += map(" ".join, post.old_saves)
         self._carried(_TORCHES, "counters", "torches {}")
         if dice := _POTION_DICE.get(self.game):
@@ -374,7 +386,7 @@ class _Sheet:
         lost = {"st": 0, "en": 0}
         for each in filter(self.values.get, HEROES):
             first, *adjusted = numbers(typed := self.values.pop(each)[0])
-            if each in lost and "/" in typed and adjusted and first <= adjusted[0]:
+            if each in lost and re.fullmatch(r"\d+ ?/ ?\d+", typed) and first <= adjusted[0]:
                 lost[each], first, adjusted = adjusted[0] - first, adjusted[0], []
             what = "is your EN" if each == "en" else f"{each.upper()} do you roll against"
             asked = f"What {what}?\nThe sheet has more than one."
@@ -396,8 +408,9 @@ class _Sheet:
             skill = re.fullmatch(r"(\D+?) ?[(/]?\b(st|dx|iq)\)?:? ?(\+\d)?\)?", fold(typed))
             if stat == "checks" and skill and skill[2] in self.scores:
                 if is_a_weapons and skill[2] == "dx":
-                    self.weapon_skills[singular(skill[1])] = int(skill[3] or 0)
-                lists[index] = stat, f"{skill[1]} 3/{self.scores[skill[2]] + int(skill[3] or 0)}"
+                    self.weapon_skills[skill[1]] = int(skill[3] or 0)
+                name = re.sub(" ?/ ?", " or ", skill[1])
+                lists[index] = stat, f"{name} 3/{self.scores[skill[2]] + int(skill[3] or 0)}"
                 self.draft.worked_out.append(f"{lists[index][1]}: from {skill[2].upper()}")
             elif stat == "checks" and re.fullmatch(r"\D+\+\d", text):
                 lists[index] = "notes", f"Skill {text}"  # which is no bonus to a d20
@@ -516,7 +529,7 @@ class _Sheet:
             draft.left_out += ["How often spells can be cast. Add 1/day under Correct"] * is_spell
         else:
             if written[0] in "+-" and " " not in weapon.damage and not is_spell:
-                written = f"{written} {usual_kind(weapon.name)}".strip()
+                written = f"{written} {usual_kind(weapon)}".strip()
             self.powers.add(weapon.name, written, tags, level or 0)
             if OFF_HAND.search(weapon.name):
                 self.off_hand = weapon.name
@@ -547,10 +560,10 @@ class _Sheet:
         dc, hit = self.number("spell dc"), self.number("spell attack")
         known = fold(str([bare, draft.passed_over, self.post.lists]))
         for line in list(draft.passed_over):
-            head, *about = _AFTER_A_FEATURE.split(line, maxsplit=1)
-            if powers.count(line):
-                head, about = line, []
-            elif not (powers.count(head) or named.is_a_feature(head)):
+            head, *about = [line] if powers.count(line) else _AFTER_A_FEATURE.split(line, 1)
+            if about and (line in self.post.prose or _DENIAL.search(about[0])):
+                continue
+            if not (powers.count(head) or named.is_a_feature(head)):
                 continue
             draft.passed_over.remove(line)
             draft.passed_over += (f"{head}: {each}" for each in about if each)
@@ -598,7 +611,9 @@ class _Sheet:
                 return f"{lands}, {damage}"
         if self.game is _HEROES and is_a_bonus and "dx" in self.scores:
             skills = self.weapon_skills.items()
-            skill = max((n for each, n in skills if _is_for(each, weapon.name)), default=0)
+            own = {each: n for each, n in skills if _is_for(each, weapon.name)}
+            self.skills_used.update(own)
+            skill = max(own.values(), default=0)
             skill *= not lands or bool(weapon.magic)  # any other bonus is taken to hold it
             lands = f"3/{self.scores['dx'] + int(lands or 0) + skill}"
             draft.worked_out.append(f"{weapon.name} {lands}: from DX" + " and skill" * bool(skill))
@@ -647,10 +662,11 @@ class _Sheet:
 
 
 def _is_for(skill: str, weapon: str) -> bool:
-    skill, weapon = (fold(each).replace(" ", "") for each in (skill, weapon))
-    weapon = re.sub("rapier|scimitar|sabre|saber|cutlass", r"\g<0>sword", weapon)
-    weapon = weapon.replace("hatchet", "axe")
-    return skill in weapon and ("crossbow" in skill) == ("crossbow" in weapon)
+    """A skill may be for several, as "Axe/Mace" is."""
+    weapon = fold(weapon).replace(" ", "")
+    weapon += "".join(sort for sort, names in _SORTS.items() if re.search(names, weapon))
+    sorts = (singular(each.replace(" ", "")) for each in skill.split("/"))
+    return any(x in weapon and ("crossbow" in x) == ("crossbow" in weapon) for x in sorts)
 
 
 def _each_weapon(line: str, is_called_one: bool, may_be_names: bool) -> list[str]:

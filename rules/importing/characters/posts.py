@@ -40,7 +40,8 @@ _CLASS_AND_LEVEL = re.compile(
 _ABILITY = "|".join(ABILITIES)
 _STAT = re.compile(
     rf"(?:(?P<before>[-+]?\d\d?|\d\d\d|\d+ ?/ ?\d+) )?(?P<label>{_L})(?![a-z'])"
-    rf"(?: ?\((?:{_ABILITY}|hp|lvl)\w*\)| \(\d*d[-+\d]+\)(?= \d))?"
+    rf"(?: ?\((?:{_ABILITY}|hp|lvl)\w*\)| \((?:[ep]|exp\w*|prof\w*)\)(?= +[-+])"
+    r"| \(\d*d[-+\d]+\)(?= \d))?"
     r"(?: ?[:=.]| - | \|)? ?(?P<value>.*)",
     re.IGNORECASE,
 )
@@ -124,6 +125,7 @@ class Post:
     powers: list[tuple[str, str]] = field(default_factory=list)  # "spells" or "features", a line
     lists: list[tuple[str, str]] = field(default_factory=list)  # a stat, and some of its text
     spellbook: list[tuple[str, str]] = field(default_factory=list)  # those of them only "known"
+    prose: list[str] = field(default_factory=list)  # lines under a heading such as Backstory
     title: str = ""
     is_headed: bool = False  # its title is a heading, and not just its first line
     old_saves: list[tuple[str, str]] = field(default_factory=list)  # a label, and its number
@@ -179,6 +181,7 @@ def read_post(text: str, draft: Draft) -> Post:
             else:
                 section = "" if typed.startswith(HEADING) else section
                 draft.passed_over.append(line)
+                post.prose += [line] * (section == "other")
         post.spellbook += post.powers[before:] * is_known
     return post
 

@@ -26,6 +26,7 @@ class Known(NamedTuple):
     left: str = ""  # what Mettle does not apply, which is kept as a note
     in_files: InFiles = InFiles.ITS_DICE
     blows: int = 1
+    step: int = 1  # it grows with every so many slots
 
     @property
     def dice(self) -> str:
@@ -41,7 +42,7 @@ class Known(NamedTuple):
         if not _DICE.fullmatch(self.grows):
             return self.does
         (count, sides), (more, _) = self.dice.split("d"), self.grows.split("d")
-        more_dice = int(more) * (level - self.level)
+        more_dice = int(more) * ((level - self.level) // self.step)
         return self.does.replace(self.dice, f"{int(count) + more_dice}d{sides}")
 
 
@@ -100,7 +101,9 @@ KNOWN = {
     ),
     "scorching ray": Known("{hit}, 2d6 fire", 2, _RAY, in_files=_BOOK, blows=3),
     "shatter": Known("con {dc}, 3d8 thunder", 2, _AREA, grows="1d8"),
-    "spiritual weapon": Known("{hit}, 1d8{mod:+} force", 2, "spell", "lasts 1 minute"),
+    "spiritual weapon": Known(
+        "{hit}, 1d8{mod:+} force", 2, "spell", "lasts 1 minute", "1d8", step=2
+    ),
     "fireball": Known("dex {dc}, 8d6 fire", 3, _AREA, grows="1d6"),
     "haste": _effect(
         3, _HELD, _ONE, left="The extra action, and the go that is lost when it ends."

@@ -18,9 +18,10 @@ IS_A_WEAPON = re.compile(
     r"|scimitar|rapier|star\b|bow\b|sling|dart|unarmed|maul|glaive|whip|trident"
 )
 _KINDS = {
-    Kind.PIERCING: "short ?sword|rapier|dagger|spear|javelin|bow|dart|pike|lance|trident|star",
-    Kind.SLASHING: "sword|axe|scimitar|glaive|halberd|whip",
-    Kind.BLUDGEONING: "mace|hammer|club|staff|maul|flail|sling",
+    Kind.PIERCING: "shortsword|rapier|dagger|spear|javelin|dart|pike|lance|trident|morningstar"
+    "|(?:short|long|(?:light|heavy|hand)?cross)?bow",
+    Kind.SLASHING: "(?:long|great)sword|(?:hand|battle|great)?axe|scimitar|glaive|halberd|whip",
+    Kind.BLUDGEONING: "mace|(?:war|light)hammer|(?:great)?club|quarterstaff|maul|flail|sling",
 }
 _REACH = re.compile(rf"(?i)(melee|missiles?|ranged): (?=[a-z' ]{{0,30}}(?:{IS_A_WEAPON.pattern}))")
 _HEALING = re.compile(r"\bcure|\bheal|second wind")
@@ -139,10 +140,12 @@ def read_weapon(text: str, is_called_an_attack: bool, heading: str = "") -> Weap
     )
 
 
-def usual_kind(name: str) -> str:
-    """Return the kind of damage that 5e gives a weapon of this name, if it is one of the book's."""
-    bare = re.sub(r" ?(?:\(.*\)|\+\d)", "", fold(name))
-    return next((kind for kind, ends in _KINDS.items() if re.search(rf"(?:{ends})s?\Z", bare)), "")
+def usual_kind(weapon: Weapon) -> str:
+    """Return the kind of one of 5e's plain weapons. Any other may be magic, or a spell."""
+    bare = re.sub(r"\((?:thrown|x?\d+)\)|\+\d|[ -]", "", fold(weapon.name))
+    is_plain = not re.search("magic|silver|adaman", fold(weapon.unread))
+    kinds = (kind for kind, names in _KINDS.items() if re.fullmatch(f"(?:{names})s?", bare))
+    return next(kinds, "") if is_plain else ""
 
 
 def _lands(roll: re.Match[str], text: str) -> str:

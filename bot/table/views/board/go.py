@@ -74,7 +74,8 @@ def usual(encounter: str, state: Encounter) -> Controls:
     moment, offered, prompts, has_others = order.moment(state), [], [], False
     targets: dict[str, Creature] = {}
     is_alone = sum(map(len, order.players_up(state).values())) == 1
-    for creature, using, foes, ends_go in islice(habits.usual_goes(state), ROW):
+    for ready in islice(habits.usual_goes(state), ROW):
+        creature, using, foes, ends_go = ready
         # A label that is too long gives way before the target, who must not be mistaken.
         aim = f" → {foes[0].name}"
         room = max(_LEAST_NAME, LABEL_ROOM - len(f"{aim}, done"))
@@ -84,6 +85,9 @@ def usual(encounter: str, state: Encounter) -> Controls:
         offered.append(Button(label + ", done" * ends_go, press.id, "danger"))
         if ends_go and is_alone:
             offered.append(Button(label, replace(press, ends_go=False).id))
+            for name in ready.besides:
+                again = replace(press, using=mark_of(name), ends_go=False)
+                offered.append(Button(shorten(name, room) + aim, again.id))
         has_others |= ends_go and len(creature.stats.repertoire.choices) > 1
         if ends_go and foes[1:]:
             prompts.append(using)

@@ -185,9 +185,8 @@ def revision(event: ev.Revised) -> list[str]:
         Revision.KNOCK_OUT: [f"🤜 {who} pulls the blow"],
     }[event.how]
     if event.how in (Revision.REACTION, Revision.RESIST):
-        lines.append(
-            "The damage is counted again" + f", from {event.hp} hp" * (event.hp is not None)
-        )
+        back = f"Back to {event.hp} hp. " * (event.hp is not None)
+        lines.append(f"{back}Whatever damage is left is counted again")
     lines += [f"✨ **Goes on after all:** {names(event.restored)}"] if event.restored else []
     lines += (
         [f"🛡️ **Never lost their nerve:** {names(c.name for c in event.rallied)}"]
