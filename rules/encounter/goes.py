@@ -22,10 +22,10 @@ from rules.encounter.events import (
     who,
 )
 from rules.encounter.state import HESITANT, STANDING, Creature, Status
-from rules.stats import MELEE, Situation, Verb, effect_key
+from rules.stats import MELEE, Situation, Verb
 
 _AS_IS_LIKELY = Situation()
-_Melee = defaultdict[tuple[str, str], set[str]]
+_Melee = defaultdict[str, dict[str, str]]  # for each side, the target that each is on
 
 
 def attack(draft: Draft, action: actions.Attack) -> None:
@@ -37,24 +37,29 @@ def attack(draft: Draft, action: actions.Attack) -> None:
     is_a_player = action.by in order.players_up(draft.state)
     attacks.attack(draft, action)
     moments.aftermath(draft)
-    if not is_a_player:  # who may be a referee too, and must not end the go for others
-        turns.advance_play(draft, actions.Next(by=action.by))
-    elif not draft.who_is_up() or action.by in order.players_up(draft.finish()):
+    if is_a_player:  # who may be a referee too, and must not end the go for others
         turns.finish_acting(draft, actions.Done(by=action.by))
+    else:
+        turns.advance_play(draft, actions.Next(by=action.by))
 
 
 def _note_who_acted(draft: Draft, player: int) -> None:
-    """The last of a player's characters to act can then end their go."""
-    state = draft.state
-    own = {each.id for each in draft.who_is_up() if each.player == player}
-    if len(own) < 2:
-        return
+    """Run then passes over a monster, and the last of a player's characters can end their go."""
+    state, creatures, up = draft.state, draft.creatures, draft.who_is_up()
+    own = [each for each in up if each.player == player]
     ordered = next(each for each in draft.events if isinstance(each, AttackOrdered))
-    # Rage, or a word of healing, may leave it its attack.
     party = state.party_sides
-    if any(draft.creatures[id].side not in party for id in ordered.targets):
-        own &= set(ordered.attackers)
-        draft.state = replace(state, acted=tuple(sorted({*state.acted, *own})))
+    # Rage, or a word of healing, may leave it its attack.
+    aimed_at = {creatures[id].side in party for id in ordered.targets}
+    acted = {
+        each.id
+        for each in up
+        if each.id in ordered.attackers and (not each.player or (own[1:] and each in own))
+        if aimed_at - {each.side in party} or not party
+    }
+    if acted and not state.between_fights:
+        acted.update(filter(creatures.__contains__, state.acted))
+        draft.state = replace(state, acted=tuple(sorted(acted)))
 
 
 def revise(draft: Draft, action: actions.Revise) -> None:
@@ -166,27 +171,28 @@ def carry_out(
                 foes[creature.side] = tactician.foes_of(creature.side, creatures)
             in_line = targets + sorted(foes[creature.side], key=lambda each: beset[each.id])
         may_turn = creature.id not in by_the_referee
-        needs_an_ally = influences.of(draft.game, creature).get(Verb.IF_ALLY, ())
-        if needs_an_ally:
+        flanked = None
+        if Verb.IF_ALLY in influences.of(draft.game, creature):
             melee = melee or _in_melee(draft, orders)
-            needs_an_ally = () if melee[creature.side, first.id] - {creature.id} else needs_an_ally
-        off = {effect_key(each.name) for each in needs_an_ally}
-        volley.make(creature, name, blows, in_line, targets, off, leaves_the_helpless=may_turn)
+            flanked = {on for id, on in melee[creature.side].items() if id != creature.id}
+        volley.make(creature, name, blows, in_line, targets, flanked, leaves_the_helpless=may_turn)
         if (last := creatures[creature.id].last) and last.targets[:1] != (first.id,):
             beset.update(last.targets[:1])
+            if melee and last.targets and creature.id in melee[creature.side]:
+                melee[creature.side][creature.id] = last.targets[0]
     volley.finish()
     moments.aftermath(draft)
 
 
 def _in_melee(draft: Draft, orders: Sequence[Order]) -> _Melee:
-    """Return who is on whom, by side and target: by this go's orders, or else by their last."""
+    """Return who is on whom: by this go's orders, or else by their last."""
     ordered = {each.attacker: each for each in orders}
-    on: _Melee = defaultdict(set)
+    on: _Melee = defaultdict(dict)
     for each in draft.creatures.values():
         if (aim := ordered.get(each.id) or each.last) and each.status in STANDING:
-            blows = each.stats.repertoire.choices.get(aim.using)
-            is_close = blows and blows[-1].rolls_to_hit and blows[-1].reach == MELEE
+            blows = each.stats.repertoire.choices.get(aim.using, ())
+            is_close = any(blow.rolls_to_hit and blow.reach == MELEE for blow in blows)
             is_able = not each.hidden and influences.can_act(draft.game, each)
             if is_close and is_able and aim.targets:
-                on[each.side, aim.targets[0]].add(each.id)
+                on[each.side][each.id] = aim.targets[0]
     return on

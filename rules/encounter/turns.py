@@ -42,10 +42,11 @@ def finish_acting(draft: Draft, action: Done) -> None:
     state = draft.finish()
     own = order.players_up(state).get(action.by)
     # A character who has just been killed on their own go can still hand it on.
-    holds_the_slot = any(each.player == action.by and each.go is Go.UP for each in state.creatures)
+    in_the_slot = [c for c in state.creatures if c.player == action.by and c.go is Go.UP]
     if dying.one_wakes(draft, own or ()):
         return
-    if own and order.act_at_once(state):
+    if order.act_at_once(state) if own else in_the_slot and order.who_is_up(state):
+        own = own or [*in_the_slot]
         if action.by in state.done:
             raise RuleError("You are done already. To act again all the same, press Act.")
         draft.state = replace(state, done=(*state.done, action.by))
@@ -53,7 +54,7 @@ def finish_acting(draft: Draft, action: Done) -> None:
         draft.tell(FinishedActing(tuple(map(who, able)), everyone=not order.awaited(draft.state)))
         if state.has_run and not order.awaited(draft.state):
             move_on(draft)
-    elif own or (holds_the_slot and not order.who_is_up(state)):
+    elif own or in_the_slot:
         move_on(draft)
     else:
         rights.require_referee(

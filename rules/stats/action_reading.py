@@ -27,7 +27,7 @@ from rules.stats.actions import (
 )
 from rules.stats.asides import Use, refuse_rules
 from rules.stats.clauses import looks_like_clause, read_signed
-from rules.stats.conditions import CONDITIONS
+from rules.stats.conditions import CONDITIONS, family
 from rules.stats.counters import find_cost, find_uses, slot_level
 from rules.stats.effects import (
     Effect,
@@ -66,7 +66,7 @@ _RIDER = re.compile(
     re.IGNORECASE,
 )
 _LIMIT = re.compile(
-    rf"(?:if|(?P<cures>cures)) (?P<needs>{'|'.join(CONDITIONS)})|holds (?P<holds>[1-9]\d?)"
+    rf"if (?P<needs>{'|'.join(CONDITIONS)})|holds (?P<holds>[1-9]\d?)"
     r"|(?:up to )?(?:(?P<targets>[1-9]\d?)|(?P<one>one)) targets?|(?P<blows>1?[1-9]|[12]0) blows"
 )
 _ALLOWANCE = re.compile(
@@ -77,7 +77,7 @@ _PER_SLOT = re.compile(
     r"\+? ?(?P<more>\d\d?(?:d[1-9]\d?(?: ?\+ ?\d\d?)?)?)(?:(?P<of> target| blow)s?)?"
     r"(?: per | ?/ ?)(?P<even>even )?slot(?: level)?"
 )
-_BLOODIED, _LASTS = " when bloodied", "lasts "
+_BLOODIED, _LASTS, _CURES = " when bloodied", "lasts ", "cures "
 _ROUTINE = re.compile(r"(?P<name>[^,=<>]+)=(?P<blows>.+)")
 _REPEATED = re.compile(
     r"(?:(?P<times>\d{1,2}) ?[x×]? |(?P<tight>\d{1,2})[x×])?(?P<name>.+)", re.IGNORECASE
@@ -171,9 +171,6 @@ def _with_item(action: Action, item: str, saved: Saved, use: Use) -> Action:
     if found := _LIMIT.fullmatch(fold(item)):
         if found["blows"] and action.per_slot:
             raise RuleError(f"In {action.name}, put “{item}” before what a higher slot adds.")
-        if found["needs"] and action.needs:
-            raise RuleError(f"{action.name} can be for only one condition. Give each an action.")
-        action = replace(action, cures=action.cures or bool(found["cures"]))
         holds = int(found["holds"] or action.holds)
         targets = 1 if found["one"] else int(found["targets"] or action.targets)
         needs, blows = found["needs"] or action.needs, int(found["blows"] or action.blows)
@@ -192,6 +189,10 @@ def _with_item(action: Action, item: str, saved: Saved, use: Use) -> Action:
                 "+1 blow per slot, +1d6 per slot, or +1 target per slot."
             )
         return replace(action, per_slot=more, by_even_slots=bool(found["even"]))
+    if fold(item).startswith(_CURES):
+        if action.cures or (condition := family(item[len(_CURES) :])) not in CONDITIONS:
+            raise RuleError(f"{action.name} can cure one of these: {listing(sorted(CONDITIONS))}.")
+        return replace(action, cures=condition)
     if fold(item).startswith(_LASTS) and (time := find_duration(item[len(_LASTS) :])):
         return replace(action, lasts=time)
     if action.damage and action.rolls_to_hit and fold(item).endswith(_BLOODIED):
@@ -381,6 +382,7 @@ def read_harm(text: str, save: str | None = None, saved: Saved = NONE_SAVED) -> 
         or action.concentration
         or action.is_a_burst
         or action.lasts
+        or action.cures
     ):
         raise RuleError("That is for a creature's own action. Give it with /edit attacks.")
     return _checked(action)

@@ -139,7 +139,7 @@ class Action(Value, frozen=True, tag="action", dict=True, gc=True):
     allowance: Allowance | None = None
     blows: Annotated[int, Meta(ge=1, le=MOST_IN_A_ROUTINE)] = 1  # for the one price
     by_even_slots: bool = False  # only every second one adds it
-    cures: bool = False  # the condition that it needs
+    cures: Name | None = None  # a condition
     lasts: Duration | None = None  # once paid for, it can be used again for so long
 
     @cached_property
@@ -179,7 +179,7 @@ class Action(Value, frozen=True, tag="action", dict=True, gc=True):
     @cached_property
     def qualities(self) -> tuple[Quality, ...]:
         """A weapon's are in its name, as in "Sword +1" or "Silver dagger"."""
-        words = [each.strip("()") for each in fold(self.name).split()]
+        words = re.sub(r"\((\S+)\)", r"\1", fold(self.name)).split()
         words = [re.sub(r"\A\+[1-5]\Z", "magical", each) for each in words]
         return tuple(filter(None, map(quality_of, words + ["magical"] * self.is_spell)))
 
@@ -207,7 +207,7 @@ class Action(Value, frozen=True, tag="action", dict=True, gc=True):
     def __str__(self) -> str:
         uses = str(self.uses or "")
         uses += (" use" if uses == "1" else " uses") * uses.isdecimal()
-        needs, even = "cures" if self.cures else "if", "even " * self.by_even_slots
+        even = "even " * self.by_even_slots
         parts = (
             *(
                 self.name,
@@ -215,7 +215,8 @@ class Action(Value, frozen=True, tag="action", dict=True, gc=True):
                 self.damage,
                 self.bloodied and f"{self.bloodied} when bloodied",
             ),
-            *(*self.effects, *self.riders, *self.tags, self.needs and f"{needs} {self.needs}"),
+            *(*self.effects, *self.riders, *self.tags, self.needs and f"if {self.needs}"),
+            self.cures and f"cures {self.cures}",
             self.blows > 1 and f"{self.blows} blows",
             *(self.allowance, self.targets and self.most_targets),
             *(self.holds and f"holds {self.holds}", uses, self.cost),

@@ -9,13 +9,13 @@ from itertools import pairwise, takewhile
 from rules.core import limits
 from rules.core.names import tidy
 from rules.documents.grids import Line
-from rules.documents.quantities import Span, read_span
+from rules.documents.quantities import Span
 from rules.tables.chains import Chain, Start, chains_in, parted, plain_start
 from rules.tables.lines import wraps
 from rules.tables.sketch import BULLET, DICE, GAP, follows, is_a_roll
 from rules.tables.table import NOTHING
 
-_NUMBER = re.compile(r"(?<![\d+–-])(?<!\dd)\d")
+_NUMBER = re.compile(r"(?<![\d+–-])(?<![+×] )(?<!\dd)\d")
 _CAPTION = re.compile(r"(?![-a-z(•*])[^.!?]{1,40}(?<![,)])|\d*d\d+ [A-Z].{,60}")
 _CALLS_FOR_A_ROLL = re.compile(r"Roll (?:a )?\d*d\d+:?$")
 _GLUE = re.compile(r"(?<=[a-z]{2})(?=[A-Z\d])|(?<=[%).])(?=[A-Z])|(?<=\d)(?=[A-Z][a-z])")
@@ -33,10 +33,11 @@ _SEAMS = (" ", " (?=[A-Z])", r"(?<=\d\)) (?=[A-Z])")  # the last as in "Bat (1d1
 _TERRAIN = r"(?:Barren|City|Desert|Forest|Grassland|Hill|Jungle|Mountain|Ocean|River|Swamp|Wood)s?"
 _HEADER_OF_TERRAINS = re.compile(rf".{{,60}}\b{_TERRAIN} {_TERRAIN}")
 _DICE_AND_WORDS = re.compile(r"\b\d*d\d+ +[A-Z]")
-_RUNNING_HEAD = re.compile(r"[A-Z]\S*+(?: [^\sa-z]\S*+| of| the| and){2,8}+")
-_HYPHENATED = re.compile(r"(?<=[a-z]) -\n(?=[a-z]{2})|(?<=[a-z]-)\n(?!and |or )")
+_RUNNING_HEAD = re.compile(r"[A-Z]\S*+(?: [^\sa-z]\S*+| of| the| and){1,8}+")
+_HEAD_AND_PAGE = re.compile(r"(?:[A-Z][a-z]++ ){3,8}+(?:[\d.]++ )?\d{1,3}")
+_HYPHENATED = re.compile(r"(?<=[a-z]-)\n(?!and |or )")
 _LINES_IN_A_PAGE = 20  # at the least
-_RANGES = re.compile(r"(?:(?:\d+[-–]\d+|[–—]) ?){2,}")
+_RANGES = re.compile(r"(?:(?:\d++[-–]\d++|[–—]) *+){2,}+")
 _FACES = "1 2 3 4 5 6"  # over the columns of a d66
 _FULL_LINE = 40  # characters. A shorter one was not wrapped
 _RUN_TOGETHER = "Its columns have run together. Copy one at a time, or through a spreadsheet."
@@ -164,17 +165,25 @@ def _fill(block: Block, starts: list[Start], rows: list[list[Line]], above: list
 
 
 def _page_ends(lines: Sequence[Line]) -> set[int]:
-    """Return the lines of each page's number and running head. Any that come often are cells."""
-    numbers = [at for at, line in enumerate(lines) if read_span(line.cells[0])]
-    return {
-        lines[index].number
-        for at in (numbers if len(numbers) <= max(1, len(lines) / _LINES_IN_A_PAGE) else ())
-        for beside in (at - 1, at + 1)
-        if at > 0
-        and 0 < beside < len(lines) - 1
-        and _RUNNING_HEAD.fullmatch(lines[beside].cells[0])
-        for index in (at, beside)
-    }
+    """Return the lines of each page's number and running head, where a table goes on past them."""
+    texts, found = [tidy(line.cells[0]) for line in lines], set[int]()
+    numbers = [at for at, text in enumerate(texts) if text.isdecimal()]
+    if len(numbers) <= max(1, len(lines) / _LINES_IN_A_PAGE):  # or else they are cells
+        for at in numbers:
+            before, after = _spans_in(texts[max(0, at - 9) : at]), _spans_in(texts[at + 1 : at + 9])
+            heads = [
+                i for i in (at - 1, at + 1) if _RUNNING_HEAD.fullmatch("".join(texts[i : i + 1]))
+            ]
+            if heads and after and any(follows(each, after[0]) for each in before):
+                found |= {at, heads[0]}
+    for at, (text, following) in enumerate(pairwise(texts)):
+        if _HEAD_AND_PAGE.fullmatch(text) and wraps(following):
+            found.add(at)
+    return {lines[at].number for at in found}
+
+
+def _spans_in(texts: list[str]) -> list[Span]:
+    return [start.span for start in map(plain_start, texts) if start]
 
 
 def _without_header(
@@ -348,10 +357,9 @@ def _go_on_within(starts: list[Start], texts: list[str]) -> bool:
 
 
 def _begin_with_more_ranges(starts: list[Start]) -> bool:
-    """Tell if rows have a second column of numbers. Counts, as in "2-8 wolves", do not rise so."""
-    spans = [
-        x.span for start in starts if (x := plain_start(start.text)) and x.span.low < x.span.high
-    ]
+    """Tell a second column of numbers from counts, which don't rise so, and "1-10 gp"."""
+    inner = (plain_start(each.text) for each in starts if each.span.low < each.span.high)
+    spans = [x.span for x in inner if x and x.span.low < x.span.high and x.text[:2].istitle()]
     is_rising = spans[3:] and all(a.high < b.low for a, b in pairwise(spans))
     return bool(is_rising) or all(_RANGES.fullmatch(start.text) for start in starts)
 

@@ -37,7 +37,6 @@ _WITHIN = re.compile(
     (?: [.:)][ ]? | [ ][-–—=][ ] | -(?=[A-Z]) | [ ](?(in_a_list)|(?=[A-Z]|\d*d\d)) )""",
     re.VERBOSE,
 )
-_IN_A_SENTENCE = re.compile(r"[-–\d]+, ")
 _SIDES = re.compile(r"\b1?d(\d+)\b", re.IGNORECASE)
 _HIGHEST_START = 3  # of 3d6
 
@@ -174,8 +173,9 @@ def _is_a_list(chain: Chain, lines: Sequence[Line]) -> bool:
 def _options(lines: Sequence[Line]) -> list[tuple[int, list[Start]]]:
     """Return the ways to take each line that may start a row."""
     every = [list(_starts(line.cells[0])) for line in lines]
-    for index, (before, line) in enumerate(pairwise(lines), 1):
-        if before.cells[0].endswith((" on a", " on an")) and _IN_A_SENTENCE.match(line.cells[0]):
+    first = next((index for index, starts in enumerate(every) if starts), len(lines))
+    for index in range(first + 1, len(lines)):
+        if lines[index - 1].cells[0].endswith((" on a", " on an")):  # a row's sentence goes on
             every[index] = []
     alone = [starts[0].span if starts and not starts[0].text else None for starts in every]
     options, index = list[tuple[int, list[Start]]](), 0

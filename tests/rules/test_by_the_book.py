@@ -74,6 +74,7 @@ def test_a_dragon_breathes_every_other_round():
     for _ in range(3):
         used.append(tactics.plan(fight.state)[0].using)
         fight.attack("Ann", "Foe", used[-1])
+        fight.next()
     assert used == ["Breath", "Full attack", "Breath"]
 
 
@@ -446,6 +447,7 @@ def test_run_tells_of_one_who_has_nothing_to_use():
     fight = against("giant toad", FIFTH)
     fight.join("Bo", player=9, ac="10")
     fight.attack("Ann", "Foe", faces=[15, 1, 1])
+    fight.next()
     fight.hit("Ann", 500)
     assert "Has nothing that Run can use now" in told(fight.do(actions.Run, "run"))
 
@@ -455,6 +457,7 @@ def test_run_pounces_only_to_open_the_fight(kind, then):
     fight = against(kind, FIFTH)
     assert tactics.plan(fight.state)[0].using == "Pounce"
     fight.attack("Ann", "Foe", "Claw", faces=[1])
+    fight.next()
     assert tactics.plan(fight.state)[0].using == then
 
 
@@ -528,6 +531,28 @@ def test_a_sleeper_who_hides_or_surrenders_is_not_run(is_hidden):
     fight.effect("Ogre", "Asleep")
     fight.edit("Ogre", hidden=True) if is_hidden else fight.set("Ogre", "surrendered")
     assert all(not each.using for each in tactics.plan(fight.state))
+
+
+def test_a_killed_characters_last_blow_ends_the_go():
+    fight = tied()
+    fight.edit("Ann", attacks="Pin, auto, 1")
+    fight.do(actions.Run, "run")
+    fight.set("Ann", "killed")
+    fight.do(actions.Attack, "k", "Ogre", ends_go=order.moment(fight.state), by=PLAYER)
+    assert (fight["Ogre"].hp, fight.state.turn) == (9, 2)
+
+
+def test_a_cure_tells_nothing_of_what_is_hidden():
+    def cured(is_poisoned):
+        fight = Game(game=FIFTH)
+        fight.join("Odo", attacks="Mend, auto, cures Poisoned, 3/day")
+        if is_poisoned:
+            fight.effect("Odo", "poisoned", hidden=True)
+        return told(fight.attack("Odo", by=PLAYER)), fight.effects("Odo")
+
+    assert cured(True) == cured(False)
+    with pytest.raises(RuleError, match="can cure one of these"):
+        read_attacks("Mend, auto, cures gout")
 
 
 def test_the_dead_hold_nobody():
@@ -610,7 +635,6 @@ def test_cure_light_wounds_can_go_on_paralysis_instead():
     fight = Game(game=BASIC)
     fight.join("Odo", attacks=attacks)
     fight.join("Pip")
-    assert "is for a target who is paralyzed" in told(fight.attack("Pip", "Odo", "Cure Paralysis"))
     fight.effect("Pip", "paralysed")
     fight.attack("Pip", "Odo", "Cure Paralysis")
     assert not fight.effects("Pip")

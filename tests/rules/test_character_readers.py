@@ -1147,7 +1147,7 @@ def test_wounds_to_strength_and_endurance(hp, wounds):
         "Extra Attack: no\nEvasion: none yet\nRage: -",
         "Next level\nExtra Attack: at level 5",
         "Backstory\nRage. That is all he felt.",
-        "Brave - to a fault",
+        "Personality\nBrave - to a fault",
     ],
 )
 def test_a_feature_that_is_denied_or_in_prose_is_none(lines):
@@ -1171,3 +1171,45 @@ def test_a_skill_for_several_weapons_and_one_for_none():
 
 def test_a_score_with_another_in_brackets_is_no_wound():
     assert "What ST" in read("Name: Gil\nST 10 (12 w/ belt) DX 13 IQ 10").text
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["Extra Attack. From 5th level, attack twice.", "Extra Attack: yes", "Extra Attack - two"],
+)
+def test_a_feature_with_words_about_it(line):
+    assert "2x Maul" in stats(f"{FIGHTER}Class: Fighter 5\nMaul +7, 2d6+4\n{line}")["attacks"]
+
+
+@pytest.mark.parametrize(
+    ("line", "does"),
+    [
+        ("Fire Bolt +7, 2d10", "+7, 2d10 fire,"),
+        ("Fireball (8d6, DC 15 Dex)", "dex 15, 8d6 fire,"),
+        ("Bless (conc.)", "Bless, auto,"),
+        ("Spirit Guardians (3d8, Wis half)", "wis 15, 3d8 radiant,"),
+    ],
+)
+def test_a_known_spell_has_what_its_line_leaves_out(line, does):
+    assert does in stats(f"{FIGHTER}Class: Cleric 5\nSpell DC 15\n{line}")["attacks"]
+
+
+def test_an_ac_that_has_a_spell_in_it_is_asked_about():
+    question = read(FIGHTER.replace("AC: 17", "AC: 15 (with mage armour)"))
+    assert question.text.startswith("What is your AC without") and question.choices == ("12", "15")
+
+
+def test_turning_undead_is_kept_as_a_note():
+    sheet = "Name: Odo. Class: Cleric. Level 2. AC 3. HP 9. THAC0 19. Turn undead: 1 HD T, 2 HD 7"
+    given = stats(sheet, game=GAMES[GameKey.BASIC])
+    assert given["name"] == "Odo" and "1 HD T, 2 HD 7" in given["notes"]
+
+
+def test_a_throwing_range_before_the_damage():
+    line = "Dagger. Melee or Ranged Weapon Attack: +7 to hit, range 20/60 ft. Hit: 6 (1d4 + 4)"
+    assert "Dagger (thrown), +7" in stats(FIGHTER + line)["attacks"]
+
+
+def test_a_sheet_from_a_forum():
+    given = stats("[size=5][b]Name:[/b] Nim[/size]\n[B]Hit Points:[/B] 21\n[b]AC:[/b] 12")
+    assert given == {"name": "Nim", "hp": "21", "ac": "12"}

@@ -800,7 +800,15 @@ def test_rows_of_ranges_under_their_results():
         ("1d4 Orcs\n1 Tracks\n2 Camp of 1d4 Orcs\n3 Drums\n4 Trap", "Camp of 1d4 Orcs"),
         ("1-3\nHeavy Driving Rain\n4\nThick Sea Fog\n5-6\nSun", "Thick Sea Fog"),
         ("Roll on a\n1 Rain\n2 Snow\n3 Sun\n4 Fog", "Snow"),
-        ("1 Rain\n2 Some -\nthing half-\nseen\n3 Sun\n4 Fog", "Something half-seen"),
+        ("1 Rain\n2 A cry -\nthen half-\nseen\n3 Sun\n4 Fog", "A cry - then half-seen"),
+        ("1 Rain\n2\nThe Black Knight\n3 Sun\n4 Fog", "The Black Knight"),
+        ("1 Rain\n2 Ambush on a\n1-2 on a d6\n3 Fog\n4 Sun", "Ambush on a 1-2 on a d6"),
+        ("1: 1-10 gp\n2: 11-50 gp\n3: 51-100 gp\n4: 101-500 gp", "11-50 gp"),
+        ("1 Rain\n2 Fog\nThe Great Sky Book 5.1 210\nthat lifts\n3 Sun\n4 Ice", "Fog that lifts"),
+        (
+            "1 Tin d4 + 1 men\n2 Tan d4 + 2 men\n3 Red d4 + 3 men\n4 Jet d4 + 4 men",
+            "Tan d4 + 2 men",
+        ),
         ("1 Cut.\nArm: 1\nLeg: 2\n2 Torn.\nArm: 3\nLeg: 4", "Torn. Arm: 3 Leg: 4"),
     ],
 )

@@ -123,6 +123,7 @@ def test_the_helpless_are_left_while_others_stand():
         fight.join(name, player=10 + number)
     fight.add("Ghoul", attacks="Claw, auto, 1")
     fight.attack("Ann", "Ghoul")
+    fight.next()
     fight.effect("Ann", "Paralyzed")
     assert planned(fight) == [("Claw", "Bo")]
     fight.effect("Bo", "Paralyzed")
@@ -387,3 +388,26 @@ def test_a_pack_pairs_up_and_one_alone_has_no_advantage():
     fight.edit("Party", ac="10")
     assert planned(fight) == [("Bite", "Ann"), ("Bite", "Ann"), ("Bite", "Bo")]
     assert told(run(fight)).count("adv: Pack Tactics") == 2
+
+
+def test_one_of_a_pack_who_turns_to_another_foe_is_alone_there():
+    fight = monsters_up("Bite, +0, 10", count=2, traits="Pack Tactics")
+    fight.edit("Party", ac="10")
+    assert told(run(fight)).count("adv: Pack Tactics") == 1
+
+
+def test_run_passes_over_one_who_has_attacked():
+    fight = monsters_up(count=2)
+    fight.attack("Di", "Orc 1")
+    run(fight)
+    assert [fight[name].hp for name in ("Ann", "Bo", "Cy", "Di")] == [7, 10, 10, 7]
+
+
+def test_each_go_of_a_run_has_its_own_damage():
+    fight = Game(game=GameKey.FIFTH)
+    fight.join("Ann", initiative="1")
+    for name, score in ("Orc", "9"), ("Rat", "8"):
+        fight.add(name, initiative=score, attacks="Bite, auto, 2")
+    fight.next()
+    story = told(run(fight, onward=True))
+    assert story.index("Ann (8/10 hp)\n") < story.index("Rat hits") < story.index("Ann (6/10 hp)")

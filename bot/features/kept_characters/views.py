@@ -72,8 +72,8 @@ def preview_reply(offer: Offer, token: str, encounter: str | None, is_here: bool
         "❓ May be wrong, so check it": reading.doubts,
         f"Changes: {len(changes)}": list(map(_change, changes)),
         "Wounded": wounds if reading.wounds and joins else [],
-        "🧮 Worked out, so check it": reading.worked_out,
-        "⚠️ Left out, for you to apply": [*reading.left_out, *begin_full * bool(joins)],
+        "🧮 Worked out, so check it": [*reading.worked_out, *begin_full * bool(joins)],
+        "⚠️ Left out, for you to apply": reading.left_out,
         "Not understood, so passed over": reading.passed_over,
     }
     save = Button("Save", buttons.SaveSheet(token, "").id, "primary")

@@ -32,7 +32,7 @@ from rules.encounter.events import (
 from rules.encounter.roster import naming
 from rules.encounter.state import FALLEN, HESITANT, IN_THE_FIGHT, Aim, Blow, Creature, Doubt, Status
 from rules.games import Game
-from rules.stats import Action, NoRoll, SaveCall, Situation, Tag, Verb, own_save, within
+from rules.stats import Action, NoRoll, SaveCall, Situation, Tag, Verb, effect_key, own_save, within
 
 _MOST_RULINGS = 100
 _NOBODY: frozenset[str] = frozenset()
@@ -138,6 +138,10 @@ def spared_by(game: Game, attacker: Creature) -> Set[str | None]:
     return {each.source for each in influences.of(game, attacker).get(Verb.SPARES_SOURCE, ())}
 
 
+def _needing_an_ally(bearing: influences.Influences) -> set[str]:
+    return {effect_key(each.name) for each in bearing.get(Verb.IF_ALLY, ())}
+
+
 def _first_few(blow: Action, targets: list[Creature], *, in_a_routine: bool) -> list[Creature]:
     if in_a_routine:  # whose other blows are for the rest
         return targets[: blow.targets]
@@ -165,14 +169,17 @@ class Volley:
         blows: Sequence[Action],
         in_line: Sequence[Creature],
         own_share: Sequence[Creature],
-        toggles_off: Set[str] = _NOBODY,
+        flanked: Set[str] | None = None,
         *,
         leaves_the_helpless: bool = False,
     ) -> None:
-        """A blow goes to the first in line who stands, and any other action to its user's share."""
+        """A blow goes to the first in line who stands, and any other action to its user's share.
+
+        `flanked` are those whom an ally is on, where that is known.
+        """
         draft, creatures, id = self._draft, self._draft.creatures, attacker.id
         attacker = creatures[id]
-        toggles = attackers.toggles_on(draft, attacker, self._situation) - toggles_off
+        toggles = attackers.toggles_on(draft, attacker, self._situation)
         if attacker.status in HESITANT and attackers.harm_any(blows):
             draft.note(Note.WILL_NOT_CLOSE, attacker)
         if draft.state.by_sides and attackers.harm_any(blows):
@@ -220,7 +227,9 @@ class Volley:
             elif blow.rolls_to_hit or blow.is_single:
                 struck = targets
                 for target in targets:
-                    self._striker.strike(creatures[id], blow, creatures[target.id], toggles)
+                    is_alone = flanked is not None and target.id not in flanked
+                    on = toggles - _needing_an_ally(bearing) if is_alone else toggles
+                    self._striker.strike(creatures[id], blow, creatures[target.id], on)
             else:
                 self._striker.affect(creatures[id], blow, list(map(draft.now, targets)), toggles)
             if blow.concentration and not blow.effects:

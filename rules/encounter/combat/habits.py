@@ -76,7 +76,8 @@ def usual_attack(state: Encounter, creature: Creature) -> str | None:
 def running(creature: Creature) -> list[str]:
     """Return its actions that last from an earlier use."""
     choices = creature.stats.repertoire.choices.items()
-    return [name for name, (a, *_) in choices if a.lasts and supplies.is_running(creature, a)]
+    lasting = ((name, blows[0]) for name, blows in choices if blows[0].lasts and not blows[1:])
+    return [name for name, action in lasting if supplies.is_running(creature, action)]
 
 
 def likeliest_first(state: Encounter, creature: Creature) -> list[str]:

@@ -390,7 +390,7 @@ class Striker:
             blow = replace(blow, source=user.id, attacker=user.name, attack=action.name)
             spell = bool(spell or (_SPELL in toggles and attackers.is_likely_spell(user, action)))
         for target in targets if action.cures else ():
-            effects.end(draft, target.id, lambda each: family(each.name) == action.needs)
+            effects.end(draft, target.id, lambda each: family(each.name) == action.cures)
         damage = action.damage
         if damage and action.lands is NoRoll.HEAL:
             curable = self._curable(user, action, targets)

@@ -43,7 +43,9 @@ def plan(state: Encounter, ids: Collection[str] | None = None) -> list[Order]:
 
 def played(state: Encounter, ids: Collection[str] | None) -> list[Creature]:
     up = [] if state.has_run and ids is None else order.who_is_up(state)
-    return [each for each in up if (not each.player if ids is None else each.id in ids)]
+    if ids is not None:
+        return [each for each in up if each.id in ids]
+    return [each for each in up if not each.player and each.id not in state.acted]
 
 
 def is_area(action: Action) -> bool:

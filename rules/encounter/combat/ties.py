@@ -27,11 +27,13 @@ def leave_a_blow(draft: Draft, creature: Creature) -> Creature:
     if not (is_in_a_tie(draft, creature) and influences.can_act(draft.game, creature)):
         return creature
     creature = replace(creature, has_last_blow=False)
-    attacks = filter(attackers.harm_any, creature.stats.repertoire.choices.values())
-    is_able = not attackers.hindrance(draft.game, creature, next(attacks, ()))
-    if is_able and not (creature.hidden or _has_acted(draft.state, creature)):
-        draft.note(Note.STRIKES_AS_IT_FALLS, creature)
-        creature = replace(creature, has_last_blow=True)
+    blows = next(filter(attackers.harm_any, creature.stats.repertoire.choices.values()), ())
+    if not (creature.hidden or _has_acted(draft.state, creature)):
+        # What is told leaves out any hidden effect that stops the blow.
+        if not attackers.hindrance(draft.game, creature.as_seen(), blows):
+            draft.note(Note.STRIKES_AS_IT_FALLS, creature)
+        is_able = not attackers.hindrance(draft.game, creature, blows)
+        creature = replace(creature, has_last_blow=is_able)
     return draft.put(creature)
 
 

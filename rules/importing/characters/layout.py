@@ -24,6 +24,7 @@ _DECORATION = re.compile(
     r'|(?:^|(?<=[,;\t]))"|"(?=[,;\t]|$)',  # a spreadsheet's quotes
     re.MULTILINE,
 )
+_BBCODE = re.compile(r"(?i)\[/?(?:[biu]|size|colou?r|font|center|list|spoiler)(?:=[^\[\]\n]*)?\]")
 _OVER_ITS_VALUE = re.compile(
     rf"^([-+]?\d+\n)?(?:(?:{LABEL.pattern})(?:\n[-+]?\d[\dd/ ]*$){{1,2}}\n?)+", re.I | re.M
 )
@@ -46,7 +47,7 @@ _SPACED_SAVES = re.compile(
 _SENTENCE_END = re.compile(r"(?<!\bvs)\. (?=[A-Z])")
 _OF_A_MONSTER = {  # for those who write a sheet as a stat block
     r"\bAtt (?:1 ?[×x] )?(?=[A-Za-z])": "",
-    rf"(?<=\d\)) or (?:1 ?[×x] )?(?=[a-z ]{{0,20}}(?:{IS_A_WEAPON.pattern}) \(\d*d\d)": ", ",
+    rf"(?<=\d\)) or (?:1 ?[×x] )?(?=[a-z ]{{0,20}}(?:{IS_A_WEAPON.pattern})s? \(\d*d\d)": ", ",
     r"(?im)^[ *_]*(?:small|medium) humanoid(?: \(([^()]*)\))?[*_]*,?": r"\1",
 }
 _IN_HIT_DICE = re.compile(r"\bHD [-+\d/*½]{1,6} \((\d{1,3}) ?hp\)")  # as a monster has them
@@ -82,8 +83,10 @@ def lines_of(text: str) -> Iterator[str]:
     typed = text.replace("\xa0", " ").splitlines()
     if len(typed) == 1:  # a paragraph, whose first number comes after any "Capt." or "J. R."
         name, *rest = re.split(r"(?=\d)", typed[0], maxsplit=1)
+        name = re.sub(r"\. (?=[A-Z][a-z]+(?::| \Z))", "\n", name)
         typed = (name + _SENTENCE_END.sub("\n", "".join(rest))).splitlines()
     text = "\n".join(each if len(each) < _LONGEST else fill(each, _LONGEST) for each in typed)
+    text = _BBCODE.sub("", text)
     text = _PROPERTY.sub(lambda found: f"{found[1].replace('_', ' ')}: {found[2]}", text)
     text = _UNTICKED.sub(NO_TICK, _TICKED.sub(TICK, text))
     text = _DECORATION.sub(" ", text.replace("│", "|").replace("║", "|").replace("−", "-"))

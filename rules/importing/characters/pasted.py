@@ -13,7 +13,7 @@ from rules.importing.characters.doubts import numbers
 from rules.importing.characters.draft import Draft
 from rules.importing.characters.labels import HEROES, LABEL, field_of
 from rules.importing.characters.posts import SPELL_LEVEL, Post, read_post
-from rules.importing.characters.spells import TRAITS
+from rules.importing.characters.spells import TRAITS, known_as
 from rules.importing.characters.weapons import (
     IS_A_WEAPON,
     OFF_HAND,
@@ -63,10 +63,8 @@ _A_CLASS_LINE = re.compile(
     re.IGNORECASE,
 )
 _OF_A_SPELL = re.compile(r"(?i)concentration|half on (?:a )?(?:save|success)|\d\w\w[ -]level")
-_AFTER_A_FEATURE = re.compile(r"\.(?: |\Z)|: ")
-_DENIAL = re.compile(
-    r"(?i)\A(?:[^ ]+\Z|no\b|not\b|none\b)|\b(?:level|lvl)\b"
-)  # "Evasion: at level 7"
+_AFTER_A_FEATURE = re.compile(r"\.(?: |\Z)(?![^(]*\))|: | - ")
+_DENIAL = re.compile(r"(?i)(?:no|not|none|n/a|[-–—]+)(?: yet)?\.?|(?:\w+ )?at (?:level|lvl) \d+\.?")
 _ONE_SLOT = r"slot\d \d/long rest"
 # A word alone is a save only if dice follow. "Hex, Bless, Shield" is a list.
 _AN_ACTION = re.compile(
@@ -83,6 +81,8 @@ _A_RETAINER = re.compile(
     rf"(?:[,)]|\Z| \([^()\d]*'s | (?:of|to) | \(?(?i:{_ANY_CLASS.pattern}))"
 )
 _A_PAIR = re.compile(r"(-?\d+) ?(?:[\[(/] ?)(-?\d+)[\])]?")
+_ADDS_TO_AC = {"mage armor": 3, "shield of faith": 2, "haste": 2}
+_WITH_A_SPELL = re.compile(r"(?i)(\d\d) ?[(\[]\D*?(mage armou?r|shield of faith|haste)\D*")
 _BESIDE_HP = re.compile(
     r"\((?!(?:(?:max\w*|total|(?:out )?of):? ?)?\d+(?: max\w*| total)?\))[^()]*\)| [-+]\d+"
 )
@@ -316,7 +316,12 @@ class _Sheet:
         ):
             self.values.setdefault("ac", self.values.pop("armor"))
         draft, ac, ascending = self.draft, self.text("ac", "AC"), self.number("ascending ac")
-        if both := _A_PAIR.fullmatch(ac):
+        if self.game is _FIFTH and (raised := _WITH_A_SPELL.fullmatch(ac)):
+            shown, spell = int(raised[1]), raised[2].title()
+            more = _ADDS_TO_AC[fold(spell).replace("armour", "armor")]
+            asked = f"What is your AC without {spell}?\nCast here, it adds {more}."
+            draft.add("ac", draft.ask_number(asked, shown - more, shown))
+        elif both := _A_PAIR.fullmatch(ac):
             low, high = sorted(map(int, both.groups()))
             is_one = low < 10 <= high and self.game is not _FIFTH and low + high in (19, 20)
             asked = f"What is your AC?\nThe sheet has {ac}."
@@ -480,6 +485,9 @@ class _Sheet:
                 elif weapon and (written := self._attack(weapon, thac0, bonus)):
                     self._add(weapon, written, heading, named.level_in(text) or listed)
                     actions.add(fold(weapon.name))
+                elif weapon and self.game is _FIFTH and named.is_usual(weapon.name):
+                    bare.append(("spells", weapon.name))
+                    draft.passed_over.append(text)
                 elif weapon:
                     draft.left_out.append(f"{text}, which needs its bonus to hit, or its save")
                 elif (
@@ -528,15 +536,17 @@ class _Sheet:
             draft.add("attacks", ", ".join([name, written, *tags]))
             draft.left_out += ["How often spells can be cast. Add 1/day under Correct"] * is_spell
         else:
-            if written[0] in "+-" and " " not in weapon.damage and not is_spell:
-                written = f"{written} {usual_kind(weapon)}".strip()
+            if " " not in weapon.damage:
+                is_a_weapon = written[0] in "+-" and not is_spell
+                kind = known_as(weapon.name).kind or usual_kind(weapon) * is_a_weapon
+                written = f"{written} {kind}".strip()
             self.powers.add(weapon.name, written, tags, level or 0)
             if OFF_HAND.search(weapon.name):
                 self.off_hand = weapon.name
             elif written[0] in "+-" and not (is_spell or named.is_usual(weapon.name)):
                 self.weapons.setdefault(bool(weapon.tags), weapon.name)
                 if not weapon.tags:
-                    fifth.add_throw(draft, weapon.name, written, weapon.unread)
+                    fifth.add_throw(draft, weapon.name, written, weapon.text)
             if is_spell and level is None and not named.is_usual(weapon.name):
                 draft.left_out.append(f"{weapon.name} spends no slot, as I don't know its level")
         if re.search(r"(?<![\w/])[-+] ?\d", weapon.unread):
@@ -561,9 +571,11 @@ class _Sheet:
         known = fold(str([bare, draft.passed_over, self.post.lists]))
         for line in list(draft.passed_over):
             head, *about = [line] if powers.count(line) else _AFTER_A_FEATURE.split(line, 1)
-            if about and (line in self.post.prose or _DENIAL.search(about[0])):
+            if about and (line in self.post.prose or _DENIAL.fullmatch(about[0])):
                 continue
-            if not (powers.count(head) or named.is_a_feature(head)):
+            name = head.partition(" (")[0]
+            is_named = named.is_a_feature(name) if about else named.is_known_by_name(name)
+            if not (powers.count(head) or is_named):
                 continue
             draft.passed_over.remove(line)
             draft.passed_over += (f"{head}: {each}" for each in about if each)

@@ -113,6 +113,7 @@ _ANOTHERS_STATS = re.compile(
     rf"|^[-*_ ]*(?:animal )?{_OTHERS}(?:[*_: ]*(?:\n.+)+|[*_ ]*[:(].*)",
     re.IGNORECASE | re.MULTILINE,
 )
+_FOR_THE_REFEREE = re.compile(r"(?i)(?:turn(?:ing)? undead|back-?stab): .*\d")
 _LISTS = ("spells", "other")  # under which a feature's name means something else
 _HAS_DAMAGE = re.compile(r"\b\d*d(?!20)\d+|\(\d-\d\d?\)", re.IGNORECASE)
 
@@ -154,6 +155,9 @@ def read_post(text: str, draft: Draft) -> Post:
         if here == "spells" and section == "saves" and rest.strip().isdecimal():
             here = ""  # the last of the five saves
         if not line:
+            continue
+        if _FOR_THE_REFEREE.match(line):
+            post.lists.append(("notes", line))
             continue
         if section == "attacks" and here in ("spells", "features", "other"):
             section = ""

@@ -5,6 +5,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from rules.core.names import fold
+from rules.dice import Kind
 
 _DICE = re.compile(r"\b\d+d\d+(?:\+1\b)?")
 
@@ -32,6 +33,10 @@ class Known(NamedTuple):
     def dice(self) -> str:
         """Those of one blow, from its lowest slot."""
         return found[0] if (found := _DICE.search(self.does)) else ""
+
+    @property
+    def kind(self) -> str:
+        return next((word for word in self.does.replace(",", "").split() if word in list(Kind)), "")
 
     @property
     def dice_of_all(self) -> str:
@@ -70,6 +75,13 @@ KNOWN = {
     "sacred flame": Known(
         "dex {dc} negates, {dice}d8 radiant", 0, "spell", f"ignores cover, {_ONE}"
     ),
+    "shocking grasp": Known(
+        "{hit}, {dice}d8 lightning",
+        0,
+        "spell",
+        "Shocked (no reactions) until next go",
+        left="It has advantage against metal armor.",
+    ),
     "vicious mockery": Known(
         "wis {dc} negates, {dice}d4 psychic", 0, "spell", f"Vicious Mockery, {_ONE}"
     ),
@@ -96,9 +108,12 @@ KNOWN = {
     ),
     "thunderwave": Known("con {dc}, 2d8 thunder", 1, _AREA, grows="1d8"),
     "blur": _effect(2, _HELD),
+    "flaming sphere": Known("dex {dc}, 2d6 fire", 2, _HELD, "lasts 1 minute", "1d6"),
     "hold person": Known(
         _HOLD, 2, _HELD, _ONE, "1 target", f"It paralyzes one humanoid. {_UNTYPED}", _BOOK
     ),
+    "moonbeam": Known("con {dc}, 2d10 radiant", 2, f"area, {_HELD}", "lasts 1 minute", "1d10"),
+    "prayer of healing": Known("heal, 2d8{mod:+}", 2, "spell", "6 targets", "1d8"),
     "scorching ray": Known("{hit}, 2d6 fire", 2, _RAY, in_files=_BOOK, blows=3),
     "shatter": Known("con {dc}, 3d8 thunder", 2, _AREA, grows="1d8"),
     "spiritual weapon": Known(
@@ -134,7 +149,7 @@ KNOWN = {
     "uncanny dodge": Known("reaction", in_files=_BOOK),
     # These need their numbers from the sheet.
     "divine strike": Known(brings="1/turn"),
-    **dict.fromkeys(("mass cure wounds", "prayer of healing"), Known(brings="6 targets")),
+    "mass cure wounds": Known(brings="6 targets"),
     **dict.fromkeys(("heal", "toll the dead", "blight", "harm"), Known(brings=_ONE)),
     **dict.fromkeys(("finger of death", "mind sliver", "frostbite"), Known(brings=_ONE)),
     **dict.fromkeys(("heat metal", "booming blade", "green-flame blade"), Known(in_files=_NOTE)),

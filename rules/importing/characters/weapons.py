@@ -23,6 +23,7 @@ _KINDS = {
     Kind.SLASHING: "(?:long|great)sword|(?:hand|battle|great)?axe|scimitar|glaive|halberd|whip",
     Kind.BLUDGEONING: "mace|(?:war|light)hammer|(?:great)?club|quarterstaff|maul|flail|sling",
 }
+_BESIDE_THE_NAME = r"\((?:thrown|x?\d+h?|versatile|\w+[- ]hand(?:ed)?)\)|silver(?:ed)?|\+\d|[ -]"
 _REACH = re.compile(rf"(?i)(melee|missiles?|ranged): (?=[a-z' ]{{0,30}}(?:{IS_A_WEAPON.pattern}))")
 _HEALING = re.compile(r"\bcure|\bheal|second wind")
 _LANDS_BY_NAME = dict.fromkeys(EXTRAS, "extra") | {"magic missile": "auto"}
@@ -67,6 +68,7 @@ class Weapon(NamedTuple):
     damage: str
     tags: list[str]
     unread: str
+    text: str  # all of it
     magic: int = 0  # a bonus so near its name that it may be part of that, as in "Axe +1"
     may_be_to_hit: bool = False  # the bonus that was taken for damage, as in "Bow 1d6 (+2)"
 
@@ -135,6 +137,7 @@ def read_weapon(text: str, is_called_an_attack: bool, heading: str = "") -> Weap
         damage,
         ["ranged"] * bool(is_ranged),
         tidy(unread).lstrip(",.) ").rstrip(",. ") * bool(has_more),
+        text,
         int(lands) if is_near and lands in ("+1", "+2", "+3") else 0,
         bool(bracketed and not lands),
     )
@@ -142,7 +145,7 @@ def read_weapon(text: str, is_called_an_attack: bool, heading: str = "") -> Weap
 
 def usual_kind(weapon: Weapon) -> str:
     """Return the kind of one of 5e's plain weapons. Any other may be magic, or a spell."""
-    bare = re.sub(r"\((?:thrown|x?\d+)\)|\+\d|[ -]", "", fold(weapon.name))
+    bare = re.sub(_BESIDE_THE_NAME, "", fold(weapon.name))
     is_plain = not re.search("magic|silver|adaman", fold(weapon.unread))
     kinds = (kind for kind, names in _KINDS.items() if re.fullmatch(f"(?:{names})s?", bare))
     return next(kinds, "") if is_plain else ""

@@ -48,8 +48,14 @@ def _merged(run: Sequence[Event]) -> Iterator[Row]:
         run = [each for each in run if not isinstance(each, ev.Attacked)]
     alike: dict[object, list[Line]] = {}
     turn = 0
+    hurts: Counter[str] = Counter()
     for index, event in enumerate(_without_echoes(run)):
         turn += isinstance(event, ev.TurnBegan)
+        # When Run plays several goes, each one's damage stays under its own blows.
+        turn += isinstance(event, ev.Attacked) and bool(hurts)
+        if isinstance(event, ev.HealthChanged):
+            hurts[event.who.id] += 1
+            turn += hurts[event.who.id] > 1
         for line in lines_of(event, in_full=in_full):
             alone = line.working and not line.detail and not isinstance(event, ev.EffectBegan)
             # A save stays under the blow that called for it.
