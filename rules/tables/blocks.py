@@ -12,6 +12,7 @@ from rules.documents.grids import Line
 from rules.documents.quantities import Span
 from rules.tables.chains import Chain, Start, chains_in, parted, plain_start
 from rules.tables.lines import wraps
+from rules.tables.pages import page_ends
 from rules.tables.sketch import BULLET, DICE, GAP, follows, is_a_roll
 from rules.tables.table import NOTHING
 
@@ -33,10 +34,7 @@ _SEAMS = (" ", " (?=[A-Z])", r"(?<=\d\)) (?=[A-Z])")  # the last as in "Bat (1d1
 _TERRAIN = r"(?:Barren|City|Desert|Forest|Grassland|Hill|Jungle|Mountain|Ocean|River|Swamp|Wood)s?"
 _HEADER_OF_TERRAINS = re.compile(rf".{{,60}}\b{_TERRAIN} {_TERRAIN}")
 _DICE_AND_WORDS = re.compile(r"\b\d*d\d+ +[A-Z]")
-_RUNNING_HEAD = re.compile(r"[A-Z]\S*+(?: [^\sa-z]\S*+| of| the| and){1,8}+")
-_HEAD_AND_PAGE = re.compile(r"(?:[A-Z][a-z]++ ){3,8}+(?:[\d.]++ )?\d{1,3}")
 _HYPHENATED = re.compile(r"(?<=[a-z]-)\n(?!and |or )")
-_LINES_IN_A_PAGE = 20  # at the least
 _RANGES = re.compile(r"(?:(?:\d++[-–]\d++|[–—]) *+){2,}+")
 _FACES = "1 2 3 4 5 6"  # over the columns of a d66
 _FULL_LINE = 40  # characters. A shorter one was not wrapped
@@ -57,15 +55,15 @@ class Block:
 
 def blocks_in(run: Sequence[Line]) -> Iterator[Block | list[Line]]:
     """Yield each table, and the lines between them."""
-    page_ends = _page_ends(run)
-    lines = list(parted([x for x in run if not x.is_rule and x.number not in page_ends]))
+    printed = page_ends(run)
+    lines = list(parted([x for x in run if not x.is_rule and x.number not in printed]))
     chains, done = chains_in(lines), 0
     starts = [*(chain.rows[0][0] for chain in chains), len(lines)]
     is_in_columns = False
     for chain, (first, limit) in zip(chains, pairwise(starts), strict=True):
         end = _end(chain, lines, limit)
         above = [line for line in lines[done:first] if line.cells != [NOTHING]]
-        block = Block(lines[first:end], unused=sorted(page_ends) * (not done))
+        block = Block(lines[first:end], unused=sorted(printed) * (not done))
         bounds = pairwise([*(index for index, _ in chain.rows), end])
         _fill(block, [start for _, start in chain.rows], [lines[a:b] for a, b in bounds], above)
         # On a page in columns, the lines that seem to carry a row on are the other column's.
@@ -162,28 +160,6 @@ def _fill(block: Block, starts: list[Start], rows: list[list[Line]], above: list
     if block.rows[0][2:] and (header := _header(heading, len(block.rows[0]))):
         block.header = header
         above.pop()
-
-
-def _page_ends(lines: Sequence[Line]) -> set[int]:
-    """Return the lines of each page's number and running head, where a table goes on past them."""
-    texts, found = [tidy(line.cells[0]) for line in lines], set[int]()
-    numbers = [at for at, text in enumerate(texts) if text.isdecimal()]
-    if len(numbers) <= max(1, len(lines) / _LINES_IN_A_PAGE):  # or else they are cells
-        for at in numbers:
-            before, after = _spans_in(texts[max(0, at - 9) : at]), _spans_in(texts[at + 1 : at + 9])
-            heads = [
-                i for i in (at - 1, at + 1) if _RUNNING_HEAD.fullmatch("".join(texts[i : i + 1]))
-            ]
-            if heads and after and any(follows(each, after[0]) for each in before):
-                found |= {at, heads[0]}
-    for at, (text, following) in enumerate(pairwise(texts)):
-        if _HEAD_AND_PAGE.fullmatch(text) and wraps(following):
-            found.add(at)
-    return {lines[at].number for at in found}
-
-
-def _spans_in(texts: list[str]) -> list[Span]:
-    return [start.span for start in map(plain_start, texts) if start]
 
 
 def _without_header(

@@ -1,25 +1,30 @@
-"""What the values of a posted sheet come to, in its game."""
+"""What the name, defenses, saves and checks of a posted sheet come to, in its game."""
 
 import re
-from bisect import bisect
-from collections import Counter
 
 from rules.core.errors import RuleError
-from rules.core.names import fold, singular, tidy
-from rules.games import GAMES, KEYS_BY_NAME, Game, GameKey
+from rules.core.names import fold, tidy
+from rules.games import Game
 from rules.importing import fifth_edition
-from rules.importing.characters import doubts, fifth, named
+from rules.importing.characters import doubts, fifth
 from rules.importing.characters.doubts import numbers
 from rules.importing.characters.draft import Draft
 from rules.importing.characters.labels import HEROES, LABEL, field_of
-from rules.importing.characters.posts import SPELL_LEVEL, Post, read_post
-from rules.importing.characters.spells import TRAITS, known_as
+from rules.importing.characters.pasted_actions import Actions
+from rules.importing.characters.posts import read_post
+from rules.importing.characters.values import (
+    A_PAIR,
+    ABOUT_A_SCORE,
+    BASIC,
+    BASIC_SAVES,
+    FIFTH,
+    OTHER_WORLDS,
+    SECOND,
+    Values,
+    save_for,
+)
 from rules.importing.characters.weapons import (
     IS_A_WEAPON,
-    OFF_HAND,
-    Weapon,
-    read_weapon,
-    usual_kind,
 )
 from rules.stats import ABILITIES
 from rules.stats.effects import split_outside_brackets
@@ -27,15 +32,6 @@ from rules.stats.known_effects import is_known
 from rules.stats.skills import ABILITY_OF, CHANCES
 from rules.stats.sorts import race_in
 
-_HEROES, _BASIC, _SECOND, _FIFTH = (GAMES[key] for key in GameKey)
-# AD&D groups them otherwise than B/X. Where a label fits several, the first is meant.
-_BASIC_SAVES = {
-    "death": "death|poison",
-    "wands": "wand",
-    "paralysis": "paraly|petri|stone",
-    "breath": "breath",
-    "spells": "",
-}
 _SECOND_SAVES = {
     "death, paralysis": "death|poison|\\Aparaly\\w+\\Z",
     "wands, rod, staff": "wand|\\A(?!.*spell).*(?:rod|sta[fv])",
@@ -43,10 +39,6 @@ _SECOND_SAVES = {
     "breath": "breath",
     "spells": "",
 }
-_GROUPED_AS_IN_SECOND = re.compile(
-    r"polym|(?=.*paraly).*(?:death|poison)|(?=.*wand).*(?:rod|sta[fv])"
-)
-_BASIC_STEPS = (4, 6, 9, 13, 16, 18)  # where B/X's modifier goes up, from -3
 _NOT_A_NAME = re.compile(r"(?i)(?:'s)? ?\b(?:d&d|5e|character sheet)\b|\A\W+")
 _NO_NAME = re.compile(
     r"(?i)\b(?:character|sheet|stats|info\w*|campaign|lawful|neutral|chaotic)\b|(?: \S+){6}"
@@ -62,25 +54,13 @@ _A_CLASS_LINE = re.compile(
     r"(?: \(.*\))?(?: (?:level|lvl) \d\d?)?(?:(?:,| -) [-a-z' \d,]{1,60})?",
     re.IGNORECASE,
 )
-_OF_A_SPELL = re.compile(r"(?i)concentration|half on (?:a )?(?:save|success)|\d\w\w[ -]level")
-_AFTER_A_FEATURE = re.compile(r"\.(?: |\Z)(?![^(]*\))|: | - ")
-_DENIAL = re.compile(r"(?i)(?:no|not|none|n/a|[-–—]+)(?: yet)?\.?|(?:\w+ )?at (?:level|lvl) \d+\.?")
 _ONE_SLOT = r"slot\d \d/long rest"
-# A word alone is a save only if dice follow. "Hex, Bless, Shield" is a list.
-_AN_ACTION = re.compile(
-    r"[^,:(]+(?:=|, \w+, \d*d?\d"
-    r"|, (?:[-+]\d+|\d/\d+|auto|reaction|\w+ \d+|[\w ]+ negates)(?:,|;|\Z))"
-)
-_NEEDS_NO_THAC0 = re.compile(r"(?i)thac0|, (?:heal|auto|\w+ negates),")
-# Words in brackets, unless they give another score, as in "(19 with gauntlets)".
-_ABOUT_A_SCORE = re.compile(r"(?i)\((?![12]\d (?:w|in |if ))[^()]*[a-z][^()]*\)")
 _A_CHANCE = re.compile(rf"(?i)(?P<label>{'|'.join(CHANCES.values())}):? (?P<value>\d.*)")
 # Unlike "with a retainer", or "retainer Wat".
 _A_RETAINER = re.compile(
     r"(?:\A|[(,] ?(?:a )?|- |[Tt]he |['’]s )(?i:retainer|hireling|henchman)"
     rf"(?:[,)]|\Z| \([^()\d]*'s | (?:of|to) | \(?(?i:{_ANY_CLASS.pattern}))"
 )
-_A_PAIR = re.compile(r"(-?\d+) ?(?:[\[(/] ?)(-?\d+)[\])]?")
 _ADDS_TO_AC = {"mage armor": 3, "shield of faith": 2, "haste": 2}
 _WITH_A_SPELL = re.compile(r"(?i)(\d\d) ?[(\[]\D*?(mage armou?r|shield of faith|haste)\D*")
 _BESIDE_HP = re.compile(
@@ -99,84 +79,10 @@ _WEAPON_SKILL = re.compile(
     r"(?:[a-z-]+ )?(?:(?:long|short|great|broad|battle|war|hand|cross|quarter|morning) ?)?"
     rf"(?:{IS_A_WEAPON.pattern}|bow)s?(?! ?[a-z]{{3}})"
 )
-_SORTS = {
-    "sword": "rapier|scimitar|sabre|saber|cutlass",
-    "axe": "hatchet",
-    "polearm": "halberd|glaive|pike",
-}
-_POTION_DICE = {_FIFTH: "2d4+2", _BASIC: "1d6+1", _SECOND: "2d4+2"}
-_AS_HEROES_HAS_THEM = {"str": "st", "dex": "dx", "int": "iq"}
+_POTION_DICE = {FIFTH: "2d4+2", BASIC: "1d6+1", SECOND: "2d4+2"}
 
 
-def _save_for(label: str, words_of: dict[str, str]) -> str:
-    return next(names for names, words in words_of.items() if re.search(words, label))
-
-
-class _Sheet:
-    def __init__(self, post: Post, draft: Draft, usual: Game) -> None:
-        self.post, self.draft = post, draft
-        self.values = {key: list(dict.fromkeys(each)) for key, each in post.values.items()}
-        has_only_three = self.values.keys() & {*ABILITIES, "thac0"} == _AS_HEROES_HAS_THEM.keys()
-        if has_only_three and (usual is _HEROES or "en" in self.values):
-            self.values = {_AS_HEROES_HAS_THEM.get(k, k): each for k, each in self.values.items()}
-        self.scores = {each: score for each in ABILITIES if (score := self._score(each))}
-        if len(self.values.keys() & ABILITIES) > 1 and max(self.scores.values(), default=0) <= 5:
-            self.scores = {}  # they are modifiers with no sign
-        self.game = draft.game = self._game(usual)
-
-    def text(self, key: str, what: str = "") -> str:
-        """Use a value up. If the sheet has two, ask."""
-        first, *others = self.values.pop(key, None) or [""]
-        if any(numbers(each)[:1] != numbers(first)[:1] for each in others):
-            asked = f"What is your {what or key}?\nThe sheet has more than one."
-            return self.draft.ask(asked, first, *others)
-        is_a_pair = key in ("ac", "hp") and _A_PAIR.fullmatch(first)
-        if doubts.has_a_rival(first) and not is_a_pair:
-            self.draft.doubts.append(f"The sheet's {what or key} has other numbers by it: {first}")
-        return first
-
-    def number(self, key: str) -> int | None:
-        return next(iter(numbers(self.text(key))), None)
-
-    def _score(self, ability: str) -> int | None:
-        """A sheet may give the score, the modifier, or both in either order."""
-        typed = _ABOUT_A_SCORE.sub("", " ".join(self.values.get(ability, ())))
-        scores = [int(x) for x in re.findall(r"(?<![-+\d/])\d\d?\b(?!%)", typed) if int(x) >= 3]
-        if len(distinct := {each for each in scores if each > 5} or {*scores[:1]}) > 1:
-            asked = f"What is your {ability.title()} score?\nThe sheet has more than one."
-            return self.draft.ask_number(asked, *sorted(distinct))
-        return next(iter(distinct), None)
-
-    def _game(self, usual: Game) -> Game:
-        """Return the game that the sheet is plainly for. Ask only where that matters."""
-        keys, typed = self.values.keys() | self.post.trained.keys(), str(self.post.values)
-        if len(keys & set(HEROES)) > 1 and "thac0" not in keys:
-            return _HEROES
-        labels = {label for label, _ in self.post.old_saves}
-        is_second = any(map(_GROUPED_AS_IN_SECOND.search, labels))
-        if is_second or keys & {"bend bars", "system shock"} or "'18/" in typed:
-            return _SECOND
-        if len({_save_for(each, _BASIC_SAVES) for each in labels}) > 2:
-            return _SECOND if usual is _SECOND else _BASIC
-        if "thac0" in keys:
-            games = [_BASIC, _SECOND]
-        elif keys & {
-            "proficiency",
-            "spell dc",
-            *ABILITY_OF,
-            *(f"{each} save" for each in ABILITIES),
-        }:
-            return _FIFTH
-        elif keys & set(ABILITIES):
-            games = [_FIFTH, _BASIC, _SECOND]
-        else:
-            return usual
-        if usual in games:
-            return usual
-        asked = "Which game is this character for?\nThe same scores mean other things in each."
-        name = self.draft.ask(asked, *(each.name for each in games), takes_others=False)
-        return GAMES[KEYS_BY_NAME[name]]
-
+class _Sheet(Values):
     def _name(self) -> str:
         """A first line is a name if it is a heading, or if a class comes next."""
         draft, post = self.draft, self.post
@@ -207,7 +113,7 @@ class _Sheet:
                 draft.passed_over[at : at + 1] = first, others
                 break
         lines = [x for x in draft.passed_over if numbers(x) or "level" in self.values]
-        may_follow = self.game is _FIFTH and not any(map(_CLASS.fullmatch, draft.passed_over))
+        may_follow = self.game is FIFTH and not any(map(_CLASS.fullmatch, draft.passed_over))
         for at, line in enumerate(filter(_A_CLASS_LINE.fullmatch, lines)):
             # A 5e race can look like a B/X class, as in "Hill Dwarf, Life Cleric, level 5".
             if not any(map(_CLASS.search, about)) and (not at or (at == 1 and may_follow)):
@@ -220,22 +126,19 @@ class _Sheet:
         levels = [n for n in numbers(" ".join(self.values.pop("level", [])[:1]))[:1] if n <= 36]
         told = ", ".join([post.title, name, *about])
         has_a_race = race_in(" ".join([told, *draft.passed_over]))
-        if self.game is _BASIC and _HUMAN_CLASS.search(told) and about and not has_a_race:
+        if self.game is BASIC and _HUMAN_CLASS.search(told) and about and not has_a_race:
             about.append("human")  # whom a ghoul does not spare
         draft.note("About", about + [f"level {each}" for each in levels])
         levels = levels or [n for each in about for n in numbers(each) if 0 < n <= 20]
         self.level = sum(levels or [int(a or b) for a, b in _LEVEL.findall(post.title)])
         classes = _CLASS.findall(fold(", ".join(about)))
         self.classes = {name: int(n or self.level * (len(classes) == 1)) for name, n in classes}
-        self.weapon_skills: dict[str, int] = {}  # in H&OW
-        self.skills_used: set[str] = set()
         self.proficiency = 0  # in 5e, if the sheet shows it
-        self.mods: dict[str, int] = {}  # likewise
         self._hit_points()
         self._defenses()
-        if self.game is _FIFTH:
+        if self.game is FIFTH:
             self._fifth()
-        elif self.game is _HEROES:
+        elif self.game is OTHER_WORLDS:
             self._heroes()
         else:
             self._old_school()
@@ -246,14 +149,7 @@ class _Sheet:
                 self._traits(text)
             elif not draft.accepts(stat, text):
                 draft.passed_over.append(text)
-        self.powers = named.Powers(draft, self.level, self.classes, self.mods)
-        self.weapons: dict[bool, str] = {}  # the first of each reach, by whether it is ranged
-        self.off_hand = ""
-        if self.game is _BASIC:
-            self._leave_the_spellbook()
-        self._attacks()
-        if idle := [x for x, n in self.weapon_skills.items() if n and x not in self.skills_used]:
-            draft.doubts.append(f"I added these skills to no weapon's roll: {', '.join(idle)}")
+        Actions(self).read()
         draft.passed_over += map(" ".join, post.old_saves)
         self._carried(_TORCHES, "counters", "torches {}")
         if dice := _POTION_DICE.get(self.game):
@@ -261,7 +157,7 @@ class _Sheet:
             self._carried(re.compile(_POTIONS.replace("DICE", re.escape(dice))), "attacks", potion)
         draft.passed_over += (f"{key} {x}" for key, texts in self.values.items() for x in texts)
         draft.passed_over.sort(key=lambda line: not _MAY_MATTER.search(line))  # few are shown
-        if self.game is _FIFTH:
+        if self.game is FIFTH:
             draft.doubts += doubts.in_fifth(draft.finish(), self.level, self.proficiency)
 
     def _note_if_hired(self, top: list[str]) -> None:
@@ -269,16 +165,6 @@ class _Sheet:
         if self.game.retainers and any(says_so):
             self.draft.add("traits", "Retainer")
             self.draft.worked_out.append("A retainer, who gets half a share of XP")
-
-    def _leave_the_spellbook(self) -> None:
-        """Beside spells that are prepared, those that are only known cannot be cast."""
-        post = self.post
-        spells = Counter(each for each in post.powers if each[0] == "spells")
-        others = (line for _, line in spells - Counter(post.spellbook))
-        if any(re.match(r"(?!Level 0).*[A-Za-z]{3}", line) for line in others):
-            self.draft.note("Spells known", [line for _, line in post.spellbook])
-            for each in post.spellbook:
-                post.powers.remove(each)
 
     def _traits(self, line: str) -> None:
         """Under Traits, a sheet has Mettle's own beside features that are only named."""
@@ -311,19 +197,19 @@ class _Sheet:
             self.draft.add("hp", self.draft.ask_number(asked, now))
 
     def _defenses(self) -> None:
-        if self.game is not _HEROES and re.match(
+        if self.game is not OTHER_WORLDS and re.match(
             r"\d\d|\d \[", "".join(self.values.get("armor", ()))
         ):
             self.values.setdefault("ac", self.values.pop("armor"))
         draft, ac, ascending = self.draft, self.text("ac", "AC"), self.number("ascending ac")
-        if self.game is _FIFTH and (raised := _WITH_A_SPELL.fullmatch(ac)):
+        if self.game is FIFTH and (raised := _WITH_A_SPELL.fullmatch(ac)):
             shown, spell = int(raised[1]), raised[2].title()
             more = _ADDS_TO_AC[fold(spell).replace("armour", "armor")]
             asked = f"What is your AC without {spell}?\nCast here, it adds {more}."
             draft.add("ac", draft.ask_number(asked, shown - more, shown))
-        elif both := _A_PAIR.fullmatch(ac):
+        elif both := A_PAIR.fullmatch(ac):
             low, high = sorted(map(int, both.groups()))
-            is_one = low < 10 <= high and self.game is not _FIFTH and low + high in (19, 20)
+            is_one = low < 10 <= high and self.game is not FIFTH and low + high in (19, 20)
             asked = f"What is your AC?\nThe sheet has {ac}."
             draft.add("ac", f"{low} [{high}]" if is_one else draft.ask(asked, *both.groups()))
         elif found := numbers(ac)[:1] + [ascending] * (ascending is not None):
@@ -426,18 +312,18 @@ class _Sheet:
     def _old_school(self) -> None:
         self.draft.add("checks", *(f"{each} d20<={score}" for each, score in self.scores.items()))
         for each in self.scores:
-            for remark in _ABOUT_A_SCORE.findall(" ".join(self.values.pop(each))):
+            for remark in ABOUT_A_SCORE.findall(" ".join(self.values.pop(each))):
                 for chance in filter(None, map(_A_CHANCE.fullmatch, re.split(", ?", remark[1:-1]))):
                     self.values.setdefault(field_of(chance["label"]), [chance["value"]])
         if len(self.post.old_saves) > 2:
-            self._five_saves(_SECOND_SAVES if self.game is _SECOND else _BASIC_SAVES)
+            self._five_saves(_SECOND_SAVES if self.game is SECOND else BASIC_SAVES)
             self._wisdom()
-        elif self.game in (_BASIC, _SECOND) and "saves" not in dict(self.post.lists):
+        elif self.game in (BASIC, SECOND) and "saves" not in dict(self.post.lists):
             self.draft.left_out.append("I found no saves. Add a line: saves: D12 W13 P14 B15 S16")
         for each in CHANCES:
             if typed := re.sub(r" ?\(.*", "", self.text(each).lstrip("(")).rstrip(")"):
-                if typed.isdecimal() and (self.game is not _SECOND or each != "open doors"):
-                    typed += " in 6" if int(typed) < 6 and self.game is _BASIC else "%"
+                if typed.isdecimal() and (self.game is not SECOND or each != "open doors"):
+                    typed += " in 6" if int(typed) < 6 and self.game is BASIC else "%"
                 if typed[0] in "+-":  # which changes a chance, and is none
                     self.draft.passed_over.append(f"{each} {typed}")
                 else:
@@ -446,257 +332,18 @@ class _Sheet:
     def _five_saves(self, words_of: dict[str, str]) -> None:
         while self.post.old_saves:
             label, typed = self.post.old_saves.pop(0)
-            self.values.setdefault(f"save against {_save_for(label, words_of)}", []).append(typed)
+            self.values.setdefault(f"save against {save_for(label, words_of)}", []).append(typed)
         for names in words_of:
             if needed := self.number(f"save against {names}"):
                 self.draft.add("saves", *(f"{name} {needed}" for name in names.split(", ")))
             else:
                 self.draft.left_out.append(f"I found no save against {names}.")
 
-    def _basic_modifier(self, ability: str) -> int:
-        return (bisect(_BASIC_STEPS, self.scores.get(ability, 10)) - 3) * (self.game is _BASIC)
-
-    def _wants(self, asked: str) -> bool:
-        return self.draft.ask(asked, "Add it", "It is in", takes_others=False) == "Add it"
-
     def _wisdom(self) -> None:
-        mod = self._basic_modifier("wis")
+        mod = self.basic_modifier("wis")
         asked = f"Should I add Wis's {mod:+} to your saves against magic?\nA class's saves lack it."
-        if mod and self._wants(asked):
+        if mod and self.wants(asked):
             self.draft.add("traits", f"Wisdom ({mod:+} spell saves, {mod:+} wand saves)")
-
-    def _attacks(self) -> None:
-        draft, thac0, bonus = self.draft, self.number("thac0"), self.number("attack bonus")
-        actions: set[str] = set()
-        bare: list[tuple[str, str]] = []  # what has no numbers, each with its heading
-        lines = [(line, is_called_one, "") for line, is_called_one in self.post.attacks]
-        for line, is_called_one, heading in lines + [(x, False, h) for h, x in self.post.powers]:
-            if (is_called_one or heading) and self._is_own_notation(line):
-                actions.add(fold(line.partition(",")[0]))
-                continue
-            listed = named.level_in(line.partition(":")[0]) if SPELL_LEVEL.match(line) else None
-            for text in _each_weapon(line, is_called_one, bool(heading)):
-                weapon = read_weapon(text, is_called_one, heading)
-                if weapon and heading == "spells":
-                    weapon = self._as_spell(weapon, fold(text), is_cantrip=listed == 0)
-                weapon = weapon and self._magic_or_not(weapon)
-                if weapon and fold(weapon.name) == named.SMITE:  # whose dice go by the slot
-                    bare.append(("features", weapon.name))
-                elif weapon and (written := self._attack(weapon, thac0, bonus)):
-                    self._add(weapon, written, heading, named.level_in(text) or listed)
-                    actions.add(fold(weapon.name))
-                elif weapon and self.game is _FIFTH and named.is_usual(weapon.name):
-                    bare.append(("spells", weapon.name))
-                    draft.passed_over.append(text)
-                elif weapon:
-                    draft.left_out.append(f"{text}, which needs its bonus to hit, or its save")
-                elif (
-                    heading and len(text.partition("(")[0].split()) < 5
-                ) or named.is_known_by_name(text):
-                    bare.append((heading or "features", text.strip(". ")))
-                else:
-                    draft.passed_over.append(text)
-        if self.game is _FIFTH:
-            bare = self._by_name(bare, actions)
-        elif self.game is _BASIC:
-            bare = named.add_basic_spells(draft, self.level, bare, actions)
-        for heading in ("spells", "features"):
-            draft.note(heading.title(), [name for under, name in bare if under == heading])
-
-    def _magic_or_not(self, weapon: Weapon) -> Weapon:
-        """With Str 16, "sword +2 (1d8+2)" may be any sword."""
-        ability = weapon.ability
-        if not weapon.magic or weapon.magic != self._basic_modifier(ability):
-            return weapon
-        asked = f"Is {weapon.name} {weapon.magic:+} magic?\nYour {ability.title()} adds as much."
-        is_magic = self.draft.ask(asked, "Magic", "Not magic", takes_others=False) == "Magic"
-        return weapon if is_magic else weapon._replace(magic=0)
-
-    def _as_spell(self, weapon: Weapon, text: str, *, is_cantrip: bool) -> Weapon | None:
-        lands, tags = weapon.lands, weapon.tags + ["concentration"] * ("concentration" in text)
-        if self.game is not _FIFTH and not lands:  # which no THAC0 rolls for
-            if "save" not in text:
-                return None
-            lands = "spells"
-        is_a_save = lands == "spells" or fold(lands[:3]) in ABILITIES
-        if is_a_save and "half" not in text and (is_cantrip or "negate" in text):
-            lands = f"{lands.removesuffix(' negates')} negates"
-        unread = _OF_A_SPELL.sub("", weapon.unread).strip(",() ")
-        return weapon._replace(lands=lands, tags=tags, unread=unread)
-
-    def _add(self, weapon: Weapon, written: str, heading: str, level: int | None) -> None:
-        draft = self.draft
-        is_spell = heading == "spells" or fold(weapon.name) == "magic missile"
-        is_spell |= bool(level) and heading != "features"
-        level = level if is_spell else None
-        tags = weapon.tags + ["spell"] * is_spell
-        if self.game is not _FIFTH:
-            magic = f" +{weapon.magic}" * bool(weapon.magic and "THAC0" in written)
-            name = weapon.name.removesuffix(magic) + magic
-            draft.add("attacks", ", ".join([name, written, *tags]))
-            draft.left_out += ["How often spells can be cast. Add 1/day under Correct"] * is_spell
-        else:
-            if " " not in weapon.damage:
-                is_a_weapon = written[0] in "+-" and not is_spell
-                kind = known_as(weapon.name).kind or usual_kind(weapon) * is_a_weapon
-                written = f"{written} {kind}".strip()
-            self.powers.add(weapon.name, written, tags, level or 0)
-            if OFF_HAND.search(weapon.name):
-                self.off_hand = weapon.name
-            elif written[0] in "+-" and not (is_spell or named.is_usual(weapon.name)):
-                self.weapons.setdefault(bool(weapon.tags), weapon.name)
-                if not weapon.tags:
-                    fifth.add_throw(draft, weapon.name, written, weapon.text)
-            if is_spell and level is None and not named.is_usual(weapon.name):
-                draft.left_out.append(f"{weapon.name} spends no slot, as I don't know its level")
-        if re.search(r"(?<![\w/])[-+] ?\d", weapon.unread):
-            draft.doubts.append(f"{weapon.name}, {written}: I did not use “{weapon.unread}”")
-        elif weapon.unread:
-            draft.passed_over.append(f"{weapon.name}: {weapon.unread}")
-        if weapon.may_be_to_hit:
-            draft.doubts.append(f"{weapon.name}, {written}: its bonus may be to hit, not damage")
-        if re.search(r"(?:[-+]\d+){2}", weapon.damage):
-            draft.doubts.append(f"{weapon.name}: I took all of {weapon.damage} for damage")
-        if weapon.magic and "THAC0" in written and "+" not in weapon.damage:
-            more = ", which may add to damage too" * (not weapon.tags)
-            draft.doubts.append(
-                f"{weapon.name}, {written}: I took {weapon.magic:+} for its magic{more}. "
-                f"For a plain bonus, write {weapon.magic:+} to hit"
-            )
-
-    def _by_name(self, bare: list[tuple[str, str]], actions: set[str]) -> list[tuple[str, str]]:
-        """Add what is known by its name, and return the rest."""
-        draft, powers, noted = self.draft, self.powers, []
-        dc, hit = self.number("spell dc"), self.number("spell attack")
-        known = fold(str([bare, draft.passed_over, self.post.lists]))
-        for line in list(draft.passed_over):
-            head, *about = [line] if powers.count(line) else _AFTER_A_FEATURE.split(line, 1)
-            if about and (line in self.post.prose or _DENIAL.fullmatch(about[0])):
-                continue
-            name = head.partition(" (")[0]
-            is_named = named.is_a_feature(name) if about else named.is_known_by_name(name)
-            if not (powers.count(head) or is_named):
-                continue
-            draft.passed_over.remove(line)
-            draft.passed_over += (f"{head}: {each}" for each in about if each)
-            bare.append(("features", head))
-        names = {(powers.count(text) or text.partition(" (")[0]): (h, text) for h, text in bare}
-        fighter = self.classes.get("fighter", 0 if self.classes else self.level)
-        for name, (heading, text) in names.items():
-            key = fold(name)
-            if key == "extra attack" and self.weapons:
-                first, *others = self.weapons.values()
-                draft.add_first("attacks", fifth.extra_attack(first, fighter))
-                draft.add("attacks", *(fifth.extra_attack(x, fighter, f" ({x})") for x in others))
-            elif key in TRAITS:
-                draft.add("traits", name)
-            elif key == "disciple of life":
-                draft.worked_out.append(f"{name}: added to healing spells that have no numbers")
-                noted.append((heading, f"{name} (on healing whose dice the sheet gives)"))
-            elif key in actions or (key == "agonizing blast" and "Eldritch Blast" in names):
-                continue
-            elif not powers.add_by_name(name, dc, hit, known):
-                noted.append((heading, text))
-                continue
-            if name != text and not powers.count(text):
-                draft.passed_over.append(f"{name}:{text.removeprefix(name)}")
-        if self.off_hand and (main := self.weapons.get(False)):
-            blows = fifth.attacks_of(fighter) if "extra attack" in map(fold, names) else 1
-            draft.add("attacks", f"Two weapons = {blows}x {main} + {self.off_hand}")
-        return noted
-
-    def _is_own_notation(self, line: str) -> bool:
-        """A bonus alone means an ascending AC, unless the sheet has a THAC0 for it to add to."""
-        if "thac0" in self.post.values and not _NEEDS_NO_THAC0.search(line):
-            return False
-        return bool(_AN_ACTION.match(line)) and self.draft.accepts("attacks", line)
-
-    def _attack(self, weapon: Weapon, thac0: int | None, bonus: int | None) -> str:
-        """Return how it lands, and its damage."""
-        draft, lands, damage = self.draft, weapon.lands, weapon.damage
-        is_a_bonus = lands[:1] in ("", "+", "-")
-        is_old_school = self.game in (_BASIC, _SECOND)
-        if is_old_school and lands and is_a_bonus and not thac0:
-            asked = "Is a weapon's bonus all that you add to hit?\nIt may be only its magic, say."
-            is_plain = bonus is not None and not weapon.magic
-            if is_plain or draft.ask(asked, "Yes", "No", takes_others=False) == "Yes":
-                return f"{lands}, {damage}"
-        if self.game is _HEROES and is_a_bonus and "dx" in self.scores:
-            skills = self.weapon_skills.items()
-            own = {each: n for each, n in skills if _is_for(each, weapon.name)}
-            self.skills_used.update(own)
-            skill = max(own.values(), default=0)
-            skill *= not lands or bool(weapon.magic)  # any other bonus is taken to hold it
-            lands = f"3/{self.scores['dx'] + int(lands or 0) + skill}"
-            draft.worked_out.append(f"{weapon.name} {lands}: from DX" + " and skill" * bool(skill))
-        elif is_old_school and is_a_bonus:
-            to_hit, more = self._strength(weapon) if weapon.magic or not lands else (0, 0)
-            to_hit += int(lands or 0)
-            if not thac0 and bonus is None:
-                thac0 = draft.ask_number("What is your THAC0?", self.game.ac_sum)
-            lands = f"THAC0 {thac0 - to_hit}" if thac0 else f"{(bonus or 0) + to_hit:+}"
-            if more:
-                damage = self._with_strength(weapon, more)
-            draft.worked_out += [f"{weapon.name}: {lands}, {damage}"] * bool(to_hit or more)
-        elif lands in ("+1", "+2", "+3") and re.search(rf"\+[{lands[1]}-9]\b", damage):
-            asked = f"What do you add to hit with {weapon.name}?\nIts {lands} may be its magic."
-            lands = f"{draft.ask_number(asked, lands):+}"
-        elif not lands and bonus is not None:
-            lands = f"{bonus:+}"
-        return lands and f"{lands}, {damage}"
-
-    def _with_strength(self, weapon: Weapon, more: int) -> str:
-        """Any bonus to damage beyond a weapon's magic is likely to be Strength's already."""
-        dice, bonus, rest = re.split(r"(?<=\d)([-+]\d+|)(?= |\Z)", weapon.damage, maxsplit=1)
-        if int(bonus or 0) not in (0, weapon.magic):
-            self.draft.doubts.append(f"{weapon.name}: I took {weapon.damage} to include Str")
-            return weapon.damage
-        return f"{dice}{int(bonus or 0) + more:+}{rest}".replace("+0", "")
-
-    def _strength(self, weapon: Weapon) -> tuple[int, int]:
-        """Return what an old-school score adds to hit and to damage, if the player wants it."""
-        ability = weapon.ability
-        score, name = self.scores.get(ability, 10), ability.title()
-        if self.game is _SECOND and not 7 < score < 16:
-            asked = f"What does {name} add to {{}}?\nLeave out what your weapons' numbers have."
-            to_hit = self.draft.ask_number(asked.format("hit"), "+0", "+1", "+2", "+3")
-            if ability == "dex":
-                return to_hit, 0
-            return to_hit, self.draft.ask_number(asked.format("damage"), "+0", "+1", "+2", "+3")
-        mod, mods = self._basic_modifier(ability), map(self._basic_modifier, ("str", "dex"))
-        both = [f"{name}'s {n:+}" for name, n in zip(("Str", "Dex"), mods, strict=True) if n]
-        asked = f"Should I add {' or '.join(both)} to your rolls to hit?\nA class's THAC0 lacks it."
-        if self._basic_modifier("str"):
-            asked += " Melee damage gets Str too, unless it has a bonus already."
-        if mod and self._wants(asked):
-            return mod, mod * (ability == "str")
-        return 0, 0
-
-
-def _is_for(skill: str, weapon: str) -> bool:
-    """A skill may be for several, as "Axe/Mace" is."""
-    weapon = fold(weapon).replace(" ", "")
-    weapon += "".join(sort for sort, names in _SORTS.items() if re.search(names, weapon))
-    sorts = (singular(each.replace(" ", "")) for each in skill.split("/"))
-    return any(x in weapon and ("crossbow" in x) == ("crossbow" in weapon) for x in sorts)
-
-
-def _each_weapon(line: str, is_called_one: bool, may_be_names: bool) -> list[str]:
-    """Split a list of weapons, but not the clauses of one."""
-    if may_be_names:
-        line = SPELL_LEVEL.sub("", line)
-        names, bare = split_outside_brackets(line, ";,|"), re.sub(r"\([^()]*\)", "", line)
-        is_prose = ": " in bare and not any(map(named.is_known_by_name, names))
-        if not is_prose and not re.search(r"\dd\d|[-+]\d|\b\d\d\b", bare):
-            return names
-    for marks in (";", ";,|"):
-        items = split_outside_brackets(line, marks)
-        found = [bool(read_weapon(each, is_called_one)) for each in items]
-        if any(re.match(r"\s*[-+]\d+(?: to hit)?\s*\Z", each) for each in items):
-            break
-        if (found[0] and sum(found) > 1) if is_called_one else any(found) and len(items) > 1:
-            return items
-    return [line]
 
 
 def read(text: str, draft: Draft, usual: Game) -> None:

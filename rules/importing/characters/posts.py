@@ -1,4 +1,4 @@
-"""Finds the values in a sheet as a player posts it. `pasted` says what they come to."""
+"""Finds the values in a sheet as a player posts it. `pasted` adds them up."""
 
 import re
 from collections import defaultdict
