@@ -54,12 +54,20 @@ def _note_who_acted(draft: Draft, player: int) -> None:
     acted = {
         each.id
         for each in up
-        if each.id in ordered.attackers and (not each.player or (own[1:] and each in own))
+        if each.id in ordered.attackers
+        if (own[1:] and each in own if each.player else _takes_its_go(each, ordered))
         if aimed_at - {each.side in party} or not party
     }
     if acted and not state.between_fights:
         acted.update(filter(creatures.__contains__, state.acted))
         draft.state = replace(state, acted=tuple(sorted(acted)))
+
+
+def _takes_its_go(monster: Creature, ordered: AttackOrdered) -> bool:
+    """A legendary action does not, and nor may one that only frightens."""
+    _, blows = attackers.choice_of(monster, ordered.using)
+    own = (each for each in blows if not tactics.is_for_others_goes(monster, each))
+    return any(each.damage or each.rolls_to_hit for each in own)
 
 
 def revise(draft: Draft, action: actions.Revise) -> None:

@@ -51,8 +51,9 @@ def finish_acting(draft: Draft, action: Done) -> None:
             raise RuleError("You are done already. To act again all the same, press Act.")
         draft.state = replace(state, done=(*state.done, action.by))
         able = [c for c in own if not isinstance(c, Creature) or _has_a_go(draft, c)] or own
-        draft.tell(FinishedActing(tuple(map(who, able)), everyone=not order.awaited(draft.state)))
-        if state.has_run and not order.awaited(draft.state):
+        everyone = not order.yet_to_act(draft.state)
+        draft.tell(FinishedActing(tuple(map(who, able)), everyone=everyone))
+        if state.has_run and everyone:
             move_on(draft)
     elif own or in_the_slot:
         move_on(draft)
@@ -169,6 +170,7 @@ def _open_turn(draft: Draft) -> None:
         slots_opened=0,
         side_rolls={},
         done=(),
+        acted=(),
         # One who has no go, being dead, has nothing else to close the hits on it.
         hits=tuple(hit for hit in state.hits if hit.turn == state.turn),
     )
@@ -183,6 +185,7 @@ def _open_turn(draft: Draft) -> None:
                 hesitates_next=waits,
                 go=Go.WAITING,
                 damage_this_turn=0,
+                has_last_blow=False,
             )
         )
     if draft.units:

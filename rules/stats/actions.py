@@ -24,6 +24,7 @@ _MISSILE = re.compile(
     r"(?i)(?:(?<!el)(?<!rain)bow|bolt|blast)s?\b|\(thrown\)"
     r"|\b(?:sling(?:stone|shot)?|dart|blowgun|pistol|musket|ranged|ray)s?\b"
 )
+_HEDGED = re.compile(r"\([^()]*\b(?:not|non|with|if|when|while|vs|against)\b[^()]*\)")
 
 Effects = Annotated[tuple[Effect, ...], Meta(max_length=MOST_RIDERS)]
 
@@ -179,7 +180,7 @@ class Action(Value, frozen=True, tag="action", dict=True, gc=True):
     @cached_property
     def qualities(self) -> tuple[Quality, ...]:
         """A weapon's are in its name, as in "Sword +1" or "Silver dagger"."""
-        words = re.sub(r"\((\S+)\)", r"\1", fold(self.name)).split()
+        words = re.findall(r"[^\s()]+", _HEDGED.sub("", fold(self.name)))
         words = [re.sub(r"\A\+[1-5]\Z", "magical", each) for each in words]
         return tuple(filter(None, map(quality_of, words + ["magical"] * self.is_spell)))
 

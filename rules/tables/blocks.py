@@ -335,9 +335,10 @@ def _go_on_within(starts: list[Start], texts: list[str]) -> bool:
 def _begin_with_more_ranges(starts: list[Start]) -> bool:
     """Tell a second column of numbers from counts, which don't rise so, and "1-10 gp"."""
     inner = (plain_start(each.text) for each in starts if each.span.low < each.span.high)
-    spans = [x.span for x in inner if x and x.span.low < x.span.high and x.text[:2].istitle()]
-    is_rising = spans[3:] and all(a.high < b.low for a, b in pairwise(spans))
-    return bool(is_rising) or all(_RANGES.fullmatch(start.text) for start in starts)
+    ranged = [each for each in inner if each and each.span.low < each.span.high]
+    is_rising = all(a.span.high < b.span.low for a, b in pairwise(ranged))
+    is_rising &= len({each.text for each in ranged}) > 3
+    return is_rising or all(_RANGES.fullmatch(start.text) for start in starts)
 
 
 def _count_again(starts: list[Start]) -> bool:

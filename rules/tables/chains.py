@@ -37,6 +37,7 @@ _WITHIN = re.compile(
     (?: [.:)][ ]? | [ ][-–—=][ ] | -(?=[A-Z]) | [ ](?(in_a_list)|(?=[A-Z]|\d*d\d)) )""",
     re.VERBOSE,
 )
+_ENDS_ON_A = re.compile(r"(?<!\ARoll) on an?\Z")
 _SIDES = re.compile(r"\b1?d(\d+)\b", re.IGNORECASE)
 _HIGHEST_START = 3  # of 3d6
 
@@ -175,7 +176,7 @@ def _options(lines: Sequence[Line]) -> list[tuple[int, list[Start]]]:
     every = [list(_starts(line.cells[0])) for line in lines]
     first = next((index for index, starts in enumerate(every) if starts), len(lines))
     for index in range(first + 1, len(lines)):
-        if lines[index - 1].cells[0].endswith((" on a", " on an")):  # a row's sentence goes on
+        if _ENDS_ON_A.search(lines[index - 1].cells[0][-20:]):  # a row's sentence goes on
             every[index] = []
     alone = [starts[0].span if starts and not starts[0].text else None for starts in every]
     options, index = list[tuple[int, list[Start]]](), 0

@@ -154,6 +154,9 @@ def _marked(run: list[Line], name: str) -> tuple[Rank, list[Marked]]:
         ]
     start = next((i for i, line in enumerate(lines) if not is_title(line.cells[0], name)), 0)
     marked = _rows_from(start or (rule if rule < len(lines) / 2 + 1 else 0), lines)
+    *others, last = (line.cells[0] for line in lines)
+    if last[:1] in "*†" and any(last[:1] in x[1:] for x in others) and last.count(last[:1]) == 1:
+        marked[-1] = marked[-1]._replace(mark="")
     # Beside lines that stand close together, one that stands apart is a title or a remark.
     numbers = {line.number for line in run}
     apart = {x for x in numbers if x - 1 not in numbers and x + 1 not in numbers}

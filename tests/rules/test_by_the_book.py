@@ -542,6 +542,25 @@ def test_a_killed_characters_last_blow_ends_the_go():
     assert (fight["Ogre"].hp, fight.state.turn) == (9, 2)
 
 
+def test_the_killed_end_no_other_players_go():
+    fight = Game(game=BASIC)
+    fight.join("Ann", attacks="Sword, auto, 99")
+    fight.join("Bo", player=3)
+    fight.add("Ogre", attacks="Club, auto, 99")
+    fight.next(faces=[3, 3])
+    fight.do(actions.Run, "run")
+    fight.set("Ann", "killed")
+    fight.do(actions.Attack, "k", "Ogre", ends_go=order.moment(fight.state), by=PLAYER)
+    assert (fight.state.turn, list(order.yet_to_act(fight.state))) == (1, [3])
+
+
+@pytest.mark.parametrize(
+    ("name", "count"), [("Axe (silvered +1)", 2), ("Axe (magic)", 1), ("Axe (not magical)", 0)]
+)
+def test_qualities_in_brackets(name, count):
+    assert len(read_attacks(f"{name}, +1, 1d6")[0].qualities) == count
+
+
 def test_a_cure_tells_nothing_of_what_is_hidden():
     def cured(is_poisoned):
         fight = Game(game=FIFTH)

@@ -1145,6 +1145,9 @@ def test_wounds_to_strength_and_endurance(hp, wounds):
     "lines",
     [
         "Extra Attack: no\nEvasion: none yet\nRage: -",
+        "Extra Attack: not until level 5\nEvasion: no, not till 7\nRage (not yet)",
+        "Equipment\nHaste (potion)\nFireball (scroll)",
+        "Eldritch Blast 1d10+4\nFireball (10d6)",
         "Next level\nExtra Attack: at level 5",
         "Backstory\nRage. That is all he felt.",
         "Personality\nBrave - to a fault",
@@ -1213,3 +1216,9 @@ def test_a_throwing_range_before_the_damage():
 def test_a_sheet_from_a_forum():
     given = stats("[size=5][b]Name:[/b] Nim[/size]\n[B]Hit Points:[/B] 21\n[b]AC:[/b] 12")
     assert given == {"name": "Nim", "hp": "21", "ac": "12"}
+
+
+def test_a_title_and_the_stats_beside_turning_are_kept():
+    sheet = "St. Odo, Cleric 2, Turn Undead: 7, AC: 3, HP: 9, THAC0 19"
+    given = stats(sheet, game=GAMES[GameKey.BASIC])
+    assert (given["name"], given["hp"]) == ("St. Odo", "9")

@@ -801,6 +801,7 @@ def test_rows_of_ranges_under_their_results():
         ("1-3\nHeavy Driving Rain\n4\nThick Sea Fog\n5-6\nSun", "Thick Sea Fog"),
         ("Roll on a\n1 Rain\n2 Snow\n3 Sun\n4 Fog", "Snow"),
         ("1 Rain\n2 A cry -\nthen half-\nseen\n3 Sun\n4 Fog", "A cry - then half-seen"),
+        ("1 Rain\n2 Fog.\nThe Great Sky Book 5.1 210\n3 Sun\n4 Ice", "Fog."),
         ("1 Rain\n2\nThe Black Knight\n3 Sun\n4 Fog", "The Black Knight"),
         ("1 Rain\n2 Ambush on a\n1-2 on a d6\n3 Fog\n4 Sun", "Ambush on a 1-2 on a d6"),
         ("1: 1-10 gp\n2: 11-50 gp\n3: 51-100 gp\n4: 101-500 gp", "11-50 gp"),
@@ -820,9 +821,24 @@ def test_a_row_keeps_all_of_its_own_words(text, second):
     "text",
     [
         "d20 d100 Card\n1-5 01-10 Sun\n6-10 11-40 Moon\n11-15 41-60 Key\n16-20 61-00 Gem",
+        "1-10 1-5 1d4 orcs\n11-20 6-30 rats\n21-50 31-60 1d6 bats\n51-100 61-100 1d8 ants",
         "Seen once or\ndescribed\n01-43 44-53 54-73 74-00",
     ],
 )
 def test_more_ranges_beside_the_numbers_are_no_text(text):
     with pytest.raises(RuleError, match="run together"):
         read(text)
+
+
+def test_a_footnote_under_a_plain_list_is_no_row():
+    reading = read_tables("cards", "Sun\nMoon*\nStar\nKey*\n*Only in a large deck")
+    assert [row.text for row in reading.tables[0].rows] == ["Sun", "Moon*", "Star", "Key*"]
+    assert "Only in a large deck" in reading.passed_over[0]
+
+
+@pytest.mark.parametrize(
+    "end", ["Lord Grey.\n57\nThe Great Sky Book", "Human Fighter Level 3\nor so"]
+)
+def test_a_rows_own_capitals_are_no_running_head(end):
+    text = f"1 Rain\n2 A courier who carries a sealed letter to the keep of\n{end}\n3 Sun\n4 Ice"
+    assert end.splitlines()[0] in read(text)[1][1][2]

@@ -411,3 +411,17 @@ def test_each_go_of_a_run_has_its_own_damage():
     fight.next()
     story = told(run(fight, onward=True))
     assert story.index("Ann (8/10 hp)\n") < story.index("Rat hits") < story.index("Ann (6/10 hp)")
+
+
+@pytest.mark.parametrize("using", ["Tail", "Roar"])
+def test_run_still_plays_one_who_has_only_roared_or_used_a_legendary_action(using):
+    attacks = "Axe, auto, 3; Tail, auto, 1, costs legend; Roar, dex 1 negates, frightened"
+    fight = monsters_up(attacks, count=1, counters="legend 3/round")
+    fight.attack("Ann", "Orc", using)
+    assert planned(fight)[0][0] == "Axe"
+
+
+def test_a_lone_attacker_has_no_advantage_on_any_of_its_blows():
+    fight = monsters_up("Bite, +0, 1, 2 blows", count=3, traits="Pack Tactics")
+    fight.edit("Party", ac="10")
+    assert told(run(fight)).count("adv: Pack Tactics") == 4

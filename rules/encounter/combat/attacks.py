@@ -5,7 +5,7 @@ named, or is not made. An action with no roll to hit takes in all of its user's 
 one of several blows deals them round among that share.
 """
 
-from collections.abc import Sequence, Set
+from collections.abc import Callable, Sequence, Set
 from operator import attrgetter
 
 from rules.core import limits
@@ -138,10 +138,6 @@ def spared_by(game: Game, attacker: Creature) -> Set[str | None]:
     return {each.source for each in influences.of(game, attacker).get(Verb.SPARES_SOURCE, ())}
 
 
-def _needing_an_ally(bearing: influences.Influences) -> set[str]:
-    return {effect_key(each.name) for each in bearing.get(Verb.IF_ALLY, ())}
-
-
 def _first_few(blow: Action, targets: list[Creature], *, in_a_routine: bool) -> list[Creature]:
     if in_a_routine:  # whose other blows are for the rest
         return targets[: blow.targets]
@@ -189,6 +185,12 @@ class Volley:
         if bearing and Verb.ONE_ATTACK in bearing:
             kept = [at for at, each in enumerate(blows) if each.rolls_to_hit][:1]
             blows = [each for at, each in enumerate(blows) if at in kept or not each.rolls_to_hit]
+
+        def on(target: Creature) -> Set[str]:
+            if flanked is None or target.id in flanked:
+                return toggles
+            return toggles - {effect_key(each.name) for each in bearing.get(Verb.IF_ALLY, ())}
+
         spared = spared_by(draft.game, attacker)
         struck = in_line[:1]
         for blow in blows:
@@ -221,15 +223,11 @@ class Volley:
                 effects.set_running(draft, id, blow)
             if blow.blows > 1:
                 struck = targets
-                self._share_out(
-                    id, blow, targets, [c for c in in_line if c.id not in spared], toggles
-                )
+                self._share_out(id, blow, targets, [c for c in in_line if c.id not in spared], on)
             elif blow.rolls_to_hit or blow.is_single:
                 struck = targets
                 for target in targets:
-                    is_alone = flanked is not None and target.id not in flanked
-                    on = toggles - _needing_an_ally(bearing) if is_alone else toggles
-                    self._striker.strike(creatures[id], blow, creatures[target.id], on)
+                    self._striker.strike(creatures[id], blow, creatures[target.id], on(target))
             else:
                 self._striker.affect(creatures[id], blow, list(map(draft.now, targets)), toggles)
             if blow.concentration and not blow.effects:
@@ -254,13 +252,13 @@ class Volley:
         blow: Action,
         targets: list[Creature],
         spares: list[Creature],
-        toggles: Set[str],
+        toggles_on: Callable[[Creature], Set[str]],
     ) -> None:
         """Deal an action's blows round among its targets, as Magic Missile's darts are."""
         for place in range(blow.blows):
             first = place % len(targets)
             if left := self._within_reach(blow, targets[first:] + targets + spares, _NOBODY, 1):
-                self._striker.strike(self._draft.creatures[id], blow, left[0], toggles)
+                self._striker.strike(self._draft.creatures[id], blow, left[0], toggles_on(left[0]))
             else:
                 self._not_made += 1
 

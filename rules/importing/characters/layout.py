@@ -83,7 +83,7 @@ def lines_of(text: str) -> Iterator[str]:
     typed = text.replace("\xa0", " ").splitlines()
     if len(typed) == 1:  # a paragraph, whose first number comes after any "Capt." or "J. R."
         name, *rest = re.split(r"(?=\d)", typed[0], maxsplit=1)
-        name = re.sub(r"\. (?=[A-Z][a-z]+(?::| \Z))", "\n", name)
+        name = re.sub(rf"(?i)\. (?=(?:{LABEL.pattern}|spells)(?::| \Z))", "\n", name)
         typed = (name + _SENTENCE_END.sub("\n", "".join(rest))).splitlines()
     text = "\n".join(each if len(each) < _LONGEST else fill(each, _LONGEST) for each in typed)
     text = _BBCODE.sub("", text)

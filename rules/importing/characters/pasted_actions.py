@@ -25,7 +25,10 @@ from rules.stats.effects import split_outside_brackets
 
 _OF_A_SPELL = re.compile(r"(?i)concentration|half on (?:a )?(?:save|success)|\d\w\w[ -]level")
 _AFTER_A_FEATURE = re.compile(r"\.(?: |\Z)(?![^(]*\))|: | - ")
-_DENIAL = re.compile(r"(?i)(?:no|not|none|n/a|[-–—]+)(?: yet)?\.?|(?:\w+ )?at (?:level|lvl) \d+\.?")
+_DENIAL = re.compile(
+    r"(?i)\W*(?:no\b(?! damage)|not\b|none|false|n/a|next|0?\Z|(?:\w+ )?at (?:level|lvl) \d+\W*\Z)"
+)
+_OF_A_CASTING = re.compile(r"(?i) \((?=[^()]*(?:conc|dc|ritual|action|level|\d))[^()]*\)")
 # A word alone is a save only if dice follow. "Hex, Bless, Shield" is a list.
 _AN_ACTION = re.compile(
     r"[^,:(]+(?:=|, \w+, \d*d?\d"
@@ -89,7 +92,7 @@ class Actions:
                 elif weapon and (written := self._attack(weapon, thac0, bonus)):
                     self._add(weapon, written, heading, named.level_in(text) or listed)
                     actions.add(fold(weapon.name))
-                elif weapon and self.game is FIFTH and named.is_usual(weapon.name):
+                elif weapon and self.game is FIFTH and _has_the_books_dice(weapon):
                     bare.append(("spells", weapon.name))
                     draft.passed_over.append(text)
                 elif weapon:
@@ -175,11 +178,7 @@ class Actions:
         known = fold(str([bare, draft.passed_over, self.post.lists]))
         for line in list(draft.passed_over):
             head, *about = [line] if powers.count(line) else _AFTER_A_FEATURE.split(line, 1)
-            if about and (line in self.post.prose or _DENIAL.fullmatch(about[0])):
-                continue
-            name = head.partition(" (")[0]
-            is_named = named.is_a_feature(name) if about else named.is_known_by_name(name)
-            if not (powers.count(head) or is_named):
+            if not (powers.count(line) or self._names_a_power(line, head)):
                 continue
             draft.passed_over.remove(line)
             draft.passed_over += (f"{head}: {each}" for each in about if each)
@@ -208,6 +207,16 @@ class Actions:
             blows = fifth.attacks_of(fighter) if "extra attack" in map(fold, names) else 1
             draft.add("attacks", f"Two weapons = {blows}x {main} + {self.off_hand}")
         return noted
+
+    def _names_a_power(self, line: str, head: str) -> bool:
+        """Tell "Evasion. Half damage" from "Evasion: no", and "Bless (conc.)" from a scroll."""
+        name = head.partition(" (")[0]
+        rest = line.removeprefix(name)
+        if line in self.post.prose or (rest != "." and _DENIAL.match(rest)):
+            return False
+        if self.powers.count(head) or named.is_a_feature(name):
+            return True
+        return named.is_usual(name) and bool(_OF_A_CASTING.fullmatch(rest))
 
     def _is_own_notation(self, line: str) -> bool:
         """A bonus alone means an ascending AC, unless the sheet has a THAC0 for it to add to."""
@@ -278,6 +287,10 @@ class Actions:
         if mod and self.sheet.wants(asked):
             return mod, mod * (ability == "str")
         return 0, 0
+
+
+def _has_the_books_dice(weapon: Weapon) -> bool:
+    return named.is_usual(weapon.name) and weapon.damage.split()[0] == known_as(weapon.name).dice
 
 
 def _is_for(skill: str, weapon: str) -> bool:

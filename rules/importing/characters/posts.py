@@ -113,7 +113,7 @@ _ANOTHERS_STATS = re.compile(
     rf"|^[-*_ ]*(?:animal )?{_OTHERS}(?:[*_: ]*(?:\n.+)+|[*_ ]*[:(].*)",
     re.IGNORECASE | re.MULTILINE,
 )
-_FOR_THE_REFEREE = re.compile(r"(?i)(?:turn(?:ing)? undead|back-?stab): .*\d")
+_TURNING = re.compile(r"(?i)turn(?:ing)? undead: (?!.*[:%]).*\b(?:hd|skeleton)")
 _LISTS = ("spells", "other")  # under which a feature's name means something else
 _HAS_DAMAGE = re.compile(r"\b\d*d(?!20)\d+|\(\d-\d\d?\)", re.IGNORECASE)
 
@@ -156,7 +156,7 @@ def read_post(text: str, draft: Draft) -> Post:
             here = ""  # the last of the five saves
         if not line:
             continue
-        if _FOR_THE_REFEREE.match(line):
+        if _TURNING.match(line):  # whose hit dice are not the cleric's
             post.lists.append(("notes", line))
             continue
         if section == "attacks" and here in ("spells", "features", "other"):
