@@ -31,7 +31,7 @@ _Melee = defaultdict[str, dict[str, str]]  # for each side, the target that each
 def attack(draft: Draft, action: actions.Attack) -> None:
     if action.ends_go is None:
         attacks.attack(draft, action)
-        _note_who_acted(draft, action.by)
+        _note_who_acted(draft)
         return
     order.require_moment(draft.state, action.ends_go)
     is_a_player = action.by in order.players_up(draft.state)
@@ -43,10 +43,9 @@ def attack(draft: Draft, action: actions.Attack) -> None:
         turns.advance_play(draft, actions.Next(by=action.by))
 
 
-def _note_who_acted(draft: Draft, player: int) -> None:
-    """Run then passes over a monster, and the last of a player's characters can end their go."""
+def _note_who_acted(draft: Draft) -> None:
+    """Run then passes over them, and the last of a player's characters can end their go."""
     state, creatures, up = draft.state, draft.creatures, draft.who_is_up()
-    own = [each for each in up if each.player == player]
     ordered = next(each for each in draft.events if isinstance(each, AttackOrdered))
     party = state.party_sides
     # Rage, or a word of healing, may leave it its attack.
@@ -54,8 +53,7 @@ def _note_who_acted(draft: Draft, player: int) -> None:
     acted = {
         each.id
         for each in up
-        if each.id in ordered.attackers
-        if (own[1:] and each in own if each.player else _takes_its_go(each, ordered))
+        if each.id in ordered.attackers and (each.player or _takes_its_go(each, ordered))
         if aimed_at - {each.side in party} or not party
     }
     if acted and not state.between_fights:
@@ -117,6 +115,7 @@ def _run_one_go(draft: Draft, action: actions.Run) -> None:
         changed.get(each.attacker)
         or (plans.as_usual(state, each) if draft.creatures[each.attacker].player else each)
         for each in tactics.plan(state, action.ids)
+        if each.attacker not in state.acted
     ]
     tactician = tactics.Tactician(draft.game, state.party_sides)
     for each in orders:

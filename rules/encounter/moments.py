@@ -188,10 +188,21 @@ def aftermath(draft: Draft) -> None:
                 effects.let_go(draft, now.id)
         changed, draft.befallen = draft.befallen, {}
         nerve.answer(draft, [each for id, each in changed.items() if id in draft.creatures])
+    if draft.state.idle:
+        _await_the_revived(draft)
     if statuses:
         _blame(
             draft, first, statuses, [e for e in draft.events[told:] if isinstance(e, MoraleTested)]
         )
+
+
+def _await_the_revived(draft: Draft) -> None:
+    """One who is healed or freed while their side acts has a go after all."""
+    state = draft.state
+    able = {each.player for each in draft.who_is_up() if influences.can_act(draft.game, each)}
+    idle = tuple(user for user in state.idle if user not in able)
+    done = tuple(user for user in state.done if user in idle or user not in state.idle)
+    draft.state = replace(state, done=done, idle=idle)
 
 
 def _succumb(draft: Draft, creature: Creature) -> None:

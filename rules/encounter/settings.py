@@ -96,6 +96,7 @@ def forget(state: Encounter, user: int) -> Encounter:
         wandering=None if state.referees == (user,) else state.wandering,
         last_fight=state.last_fight and forget(state.last_fight, user),
         done=tuple(each for each in state.done if each != user),
+        idle=tuple(each for each in state.idle if each != user),
         creatures=tuple(
             replace(c, player=None) if c.player == user else c for c in state.creatures
         ),

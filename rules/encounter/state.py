@@ -461,7 +461,8 @@ class Encounter(Campaign, frozen=True):
     slots_opened: Count = 0  # in this turn
     side_rolls: dict[Name, Score] = field(default_factory=dict)  # in this turn
     done: tuple[UserId, ...] = ()  # of the players who are acting at once
-    # Those characters who have acted in this go, of a player who has several.
+    idle: tuple[UserId, ...] = ()  # those of them who count as done, having nobody who can act
+    # Those who have attacked in this go.
     acted: Annotated[tuple[str, ...], Meta(max_length=limits.COMBATANTS)] = ()
     has_run: bool = False  # the referee has played their creatures, in a go that players share
     lull: bool = False  # the party has come from its last fight, and may still rest

@@ -81,7 +81,7 @@ def move_on(draft: Draft, *, ends_turn: bool = False) -> None:
         ]
         _pass_the_go(draft, passed_over=True)
     if idle := _idle_players(draft):
-        draft.state = replace(draft.state, done=idle)
+        draft.state = replace(draft.state, done=idle, idle=idle)
 
 
 def _only_flees(draft: Draft, creature: Creature) -> bool:
@@ -144,7 +144,7 @@ def pass_days(draft: Draft, action: Advance) -> None:
 
 
 def close_slot(draft: Draft) -> None:
-    draft.state = replace(draft.state, done=(), acted=(), has_run=False, lull=False)
+    draft.state = replace(draft.state, done=(), idle=(), acted=(), has_run=False, lull=False)
     up, done = Go.UP, Go.DONE
     for creature in [each for each in draft.creatures.values() if each.go is up]:
         status = Status.FIGHTING if creature.hesitates_next else creature.status
@@ -170,6 +170,7 @@ def _open_turn(draft: Draft) -> None:
         slots_opened=0,
         side_rolls={},
         done=(),
+        idle=(),
         acted=(),
         # One who has no go, being dead, has nothing else to close the hits on it.
         hits=tuple(hit for hit in state.hits if hit.turn == state.turn),

@@ -1203,9 +1203,9 @@ def test_an_ac_that_has_a_spell_in_it_is_asked_about():
 
 
 def test_turning_undead_is_kept_as_a_note():
-    sheet = "Name: Odo. Class: Cleric. Level 2. AC 3. HP 9. THAC0 19. Turn undead: 1 HD T, 2 HD 7"
+    sheet = "Name: Odo. Class: Cleric. Level 2. AC 3. HP 9. THAC0 19. Turn undead: 1 HD T, 2*HD 7"
     given = stats(sheet, game=GAMES[GameKey.BASIC])
-    assert given["name"] == "Odo" and "1 HD T, 2 HD 7" in given["notes"]
+    assert given["name"] == "Odo" and "1 HD T, 2∗HD 7" in given["notes"]
 
 
 def test_a_throwing_range_before_the_damage():
@@ -1222,3 +1222,35 @@ def test_a_title_and_the_stats_beside_turning_are_kept():
     sheet = "St. Odo, Cleric 2, Turn Undead: 7, AC: 3, HP: 9, THAC0 19"
     given = stats(sheet, game=GAMES[GameKey.BASIC])
     assert (given["name"], given["hp"]) == ("St. Odo", "9")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Spellcasting (DC 16, +8 to hit)",
+        "__Spells__ (spell save DC 16, +8)",
+        "spell attack +8, save dc 16",
+    ],
+)
+def test_a_spell_dc_wherever_it_is_printed(line):
+    sheet = f"{FIGHTER}high elf wizard lvl 3 (evocation)\n{line}\nSpells: Fire Bolt, Shatter"
+    attacks = stats(sheet)["attacks"]
+    assert "Fire Bolt, +8, 1d10" in attacks and "Shatter, con 16" in attacks
+
+
+def test_numbers_in_a_heading_are_never_dropped_in_silence():
+    reading = read(FIGHTER.replace("Saves:", "Saves (+2 vs magic):"))
+    assert "Saves (+2 vs magic)" in reading.passed_over
+
+
+def test_marks_of_expertise():
+    given = stats(f"{FIGHTER}Level 5\nSkills\n[E] Stealth\nThieves' Tools +10 (expertise)")
+    assert given["checks"].endswith("stealth +7, thieves' tools +10")
+
+
+@pytest.mark.parametrize(
+    "scores", ["> **ST** 10 | **DX** 13 | **IQ** 9", "ST  DX  IQ  MV\n10  13   9   5"]
+)
+def test_scores_in_a_quote_or_beside_movement(scores):
+    given = stats(f"Name: Wren\n{scores}\nSkills: Dagger+1\nWeapons: Dagger 1d6")
+    assert (given["hp"], given["attacks"]) == ("10", "Dagger, 3/14, 1d6")

@@ -290,6 +290,8 @@ def test_a_go_that_is_played_for_a_player_spends_no_slot_and_neither_does_their_
     fight.next()
     fight.attack("Orc", using="Bolt", by=PLAYER)
     assert habits.usual_attack(fight.state, fight["Ann"]) == "Mace"
+    fight.next()
+    fight.next()
     run(fight, ids=(fight["Ann"].id,))
     assert (fight["Orc"].hp, fight["Ann"].used) == (40, {"slot1": 1})
 
@@ -425,3 +427,46 @@ def test_a_lone_attacker_has_no_advantage_on_any_of_its_blows():
     fight = monsters_up("Bite, +0, 1, 2 blows", count=3, traits="Pack Tactics")
     fight.edit("Party", ac="10")
     assert told(run(fight)).count("adv: Pack Tactics") == 4
+
+
+def test_standing_in_for_one_who_has_attacked_only_ends_the_go():
+    fight = Game(game=GameKey.FIFTH)
+    fight.join("Ann", initiative="9", attacks="Dart, auto, 2")
+    fight.add("Orc", initiative="1")
+    fight.next()
+    fight.attack("Orc", by=PLAYER)
+    assert [each.using for each in habits.usual_goes(fight.state)] == ["Dart"]
+    run(fight, ids=(fight["Ann"].id,))
+    assert (fight["Orc"].hp, fight["Orc"].go) == (8, "up")
+
+
+def test_one_who_is_healed_while_their_side_acts_is_awaited():
+    fight = Game(game=GameKey.BASIC)
+    fight.join("Ann", attacks="Mend, heal, 3")
+    fight.join("Bo", player=3)
+    fight.add("Orc")
+    fight.hit("Bo")
+    fight.next(faces=[6, 1])
+    assert list(order.yet_to_act(fight.state)) == [PLAYER]
+    fight.do(actions.Attack, "k", "Bo", ends_go=order.moment(fight.state), by=PLAYER)
+    assert list(order.yet_to_act(fight.state)) == [3]
+
+
+@pytest.mark.parametrize(("counter", "usual"), [("fuel 9", "Dart"), ("fuel 9/long rest", "Staff")])
+def test_an_attack_that_spends_what_a_rest_restores_is_never_the_usual(counter, usual):
+    fight = Game()
+    fight.join("Ann", attacks="Staff, auto, 1; Dart, auto, 2, costs fuel", counters=counter)
+    fight.add("Orc")
+    fight.attack("Orc", "Ann", "Dart")
+    assert habits.usual_attack(fight.state, fight["Ann"]) == usual
+
+
+def test_checks_and_counters_are_added_to():
+    fight = Game(game=GameKey.FIFTH)
+    fight.join("Ann", checks="stealth +1, dex +2", counters="torches 3")
+    fight.edit("Ann", checks="Stealth +5, insight +1", counters="Surge 1/short rest")
+    given = fight["Ann"].stats.given
+    assert given["checks"] == "stealth +5, dex +2, insight +1"
+    assert given["counters"] == "torches 3, Surge 1/short rest"
+    fight.edit("Ann", counters="none")
+    assert not fight["Ann"].stats.counters

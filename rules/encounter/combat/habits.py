@@ -1,16 +1,17 @@
 """What a player is likely to want of a character, so that a button can offer it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from rules.core.errors import RuleError
 from rules.core.grouping import grouped
+from rules.core.values import replace
 from rules.encounter import order
 from rules.encounter.combat import attackers, dying, influences, supplies, tactics
 from rules.encounter.combat.attacks import spared_by
 from rules.encounter.state import IN_THE_FIGHT, Combatant, Creature, Encounter, Status
 from rules.games import Game
-from rules.stats import Tag, Verb
+from rules.stats import Action, Tag, Verb
 
 
 def is_for_oneself(creature: Creature, name: str) -> bool:
@@ -58,8 +59,7 @@ def usual_attack(state: Encounter, creature: Creature) -> str | None:
         is_held = any(each.concentration for each in blows)  # to cast it again would end it
         if not is_single or is_held or attackers.hindrance(state.rules, seen, blows):
             continue
-        is_dear = any(each.is_spell and each.cost for each in blows)  # a choice to make afresh
-        if name == last and not (is_dear or is_spent(creature, name)):
+        if name == last and not (_is_dear(creature, blows) or is_spent(creature, name)):
             return name
         if not any(each.is_limited for each in blows):
             free.append(name)
@@ -71,6 +71,16 @@ def usual_attack(state: Encounter, creature: Creature) -> str | None:
 
     cantrips = [name for name in free if choices[name][0].is_spell]
     return max(free[:1] + cantrips, key=dealt, default=None)
+
+
+def _is_dear(creature: Creature, blows: Iterable[Action]) -> bool:
+    """Unlike an arrow, a slot or a point of ki is a choice to make afresh."""
+    return any(
+        each.is_spell or amount > 1 or counter.uses.refill
+        for each in blows
+        if each.cost
+        for counter, amount in supplies.price(creature, replace(each, lasts=None))
+    )
 
 
 def running(creature: Creature) -> list[str]:
@@ -135,12 +145,12 @@ class UsualGo(NamedTuple):
         return target, *others[:spare]
 
 
-def left_to_act(state: Encounter, own: Iterable[Combatant]) -> list[Combatant]:
-    """Return those of a player's who have something left to do in this go."""
+def left_to_act(state: Encounter, own: Sequence[Combatant]) -> list[Combatant]:
+    """Return those of a player's who have something left to do. One alone may have kept the go."""
     return [
         each
         for each in own
-        if each.id not in state.acted
+        if each.id not in state.acted or not own[1:]
         if not isinstance(each, Creature)
         or influences.can_act(state.rules, each.as_seen())
         or dying.is_due(each)

@@ -127,8 +127,8 @@ def find(text: str, game: Game, characters: Sequence[Creature]) -> OwnRoll | Non
     asked = as_meant(game, characters, asked)
     if not (able := [each for each in characters if own_of(game, each.stats, asked)]):
         if characters and (asked.is_ability or asked.name in ABILITY_OF):
-            option = "saves" if asked.is_save else "checks"
-            raise RuleError(f"Your sheet has no {asked.label}. Add it with /edit, under {option}.")
+            how = "under Act, with More stats" if asked.is_save else "with /edit, under checks"
+            raise RuleError(f"Your sheet has no {asked.label}. Add it {how}.")
         return None
     if able[1:]:
         raise RuleError(f"Say whose it is: {listing(f'{c.name}: {request}' for c in able)}.")

@@ -6,13 +6,14 @@ from rules.core.values import replace
 from rules.encounter import moments, rights
 from rules.encounter.actions import Edit
 from rules.encounter.combat import dying, losses
+from rules.encounter.combat.supplies import key_of
 from rules.encounter.draft import Draft, only
 from rules.encounter.events import HpSet, Note, StatsSet, StatusSet, who
 from rules.encounter.order import go_on_entering
 from rules.encounter.roster import naming
 from rules.encounter.roster.reminders import tell_of_reminders, tell_of_replaced
 from rules.encounter.state import Creature, Go, Slot
-from rules.stats import NONE, Initiative, StatBlock
+from rules.stats import NONE, Initiative, StatBlock, read_stats
 
 
 def edit(draft: Draft, action: Edit) -> None:
@@ -31,7 +32,7 @@ def edit(draft: Draft, action: Edit) -> None:
         if action.hidden and not creature.hidden:
             naming.hide(draft, creature)
         set_points(draft, draft.now(creature), points[index] if points else None, action.max_hp)
-    restat(draft, targets, stats)
+    restat(draft, targets, stats, adds=True)
     if action.name is not None:
         before = draft.now(targets[0])
         draft.note(Note.RENAMED, before, draft.put(naming.renamed(draft, before, action.name)).name)
@@ -40,10 +41,12 @@ def edit(draft: Draft, action: Edit) -> None:
         naming.reveal(draft, [draft.now(each) for each in targets if each.hidden])
 
 
-def restat(draft: Draft, creatures: list[Creature], stats: StatBlock) -> None:
+def restat(
+    draft: Draft, creatures: list[Creature], stats: StatBlock, *, adds: bool = False
+) -> None:
     """Give the creatures each stat that was typed, apart from hit points."""
-    for creature in creatures:
-        _set_stats(draft, draft.now(creature), stats)
+    for creature in map(draft.now, creatures):
+        _set_stats(draft, creature, stats, _added(stats, creature.stats) if adds else stats)
     if stats.side is not None:
         side = draft.side(stats.side)
         moving = [draft.now(each) for each in creatures if each.side != side]
@@ -94,11 +97,20 @@ def set_points(draft: Draft, creature: Creature, hp: int | None, max_hp: int | N
         draft.tell(StatusSet(who(creature), after.status, secret=creature.hidden))
 
 
-def _set_stats(draft: Draft, creature: Creature, stats: StatBlock) -> None:
+def _added(typed: StatBlock, old: StatBlock) -> StatBlock:
+    """Checks and counters are long lists, which nobody types again to give one more."""
+    whole = {}
+    for stat in {"checks", "counters"} & typed.values.keys():
+        every = (*old.values.get(stat, ()), *typed.values[stat])
+        whole[stat] = ", ".join({key_of(each.name): str(each) for each in every}.values())
+    return read_stats(whole).joined_with(typed)
+
+
+def _set_stats(draft: Draft, creature: Creature, typed: StatBlock, stats: StatBlock) -> None:
     if stats.morale is not None and creature.is_character:
         raise RuleError("A player's character never tests morale.")
     draft.put(replace(creature, stats=stats.in_a_fight().over(creature.stats)))
-    if (told := stats.in_a_fight().without("initiative")) != StatBlock():
+    if (told := typed.in_a_fight().without("initiative")) != StatBlock():
         draft.tell(StatsSet(who(creature), told, secret=not creature.is_character))
     tell_of_replaced(draft, creature, stats)
     tell_of_reminders(draft, draft.now(creature), stats)

@@ -17,7 +17,7 @@ TICK, NO_TICK = "✓", "¬"
 HEADING = "#"
 _LONGEST = 1_000
 
-_TICKED = re.compile(r"\[[xX*✓]\]|\([xX*]\)|[☑☒✅✔✓●◉⬤■◼★✦]\ufe0f?")
+_TICKED = re.compile(r"\[[xXP*✓]\]|\([xX*]\)|[☑☒✅✔✓●◉⬤■◼★✦]\ufe0f?")
 _UNTICKED = re.compile(r"\[ ?\]|\( \)|[☐□○◯◻⬜✗❌]\ufe0f?")
 _DECORATION = re.compile(
     r"^[╔╠╚┌├└].*|[\u2500-\u27bf\U0001f000-\U0001faff\ufe0f](?<!✓)|[=_~.]{3,}"
@@ -37,7 +37,7 @@ _MATRIX = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 _SPACED_SCORES = re.compile(
-    rf"^[ *]*((?:(?:{SCORES})[ *]+){{2,5}}(?:{SCORES}))[ *]*\n([-+−\d() ]+)$", re.I | re.M
+    rf"^[ *]*((?:(?:{SCORES})[ *]+){{2,5}}(?:{SCORES}|mv))[ *]*\n([-+−\d() ]+)$", re.I | re.M
 )
 _SAVE_HEADING = r"(?:[DWPBS]|(?i:death|poison|wand|paraly|petri|stone|breath|spell)[^\s*]*+)"
 _SPACED_SAVES = re.compile(
@@ -86,7 +86,9 @@ def lines_of(text: str) -> Iterator[str]:
         name = re.sub(rf"(?i)\. (?=(?:{LABEL.pattern}|spells)(?::| \Z))", "\n", name)
         typed = (name + _SENTENCE_END.sub("\n", "".join(rest))).splitlines()
     text = "\n".join(each if len(each) < _LONGEST else fill(each, _LONGEST) for each in typed)
-    text = _BBCODE.sub("", text)
+    text = re.sub(r"(?m)^> ", "", _BBCODE.sub("", text))
+    text = re.sub(rf"(?i)\[e\] ?({'|'.join(ABILITY_OF)})", rf"{TICK} \1 (expert)", text)
+    text = re.sub(r"(?<=\d)\*(?= ?(?:HD|=))", "∗", text)  # B/X's mark, which is no Markdown
     text = _PROPERTY.sub(lambda found: f"{found[1].replace('_', ' ')}: {found[2]}", text)
     text = _UNTICKED.sub(NO_TICK, _TICKED.sub(TICK, text))
     text = _DECORATION.sub(" ", text.replace("│", "|").replace("║", "|").replace("−", "-"))

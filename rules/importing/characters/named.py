@@ -171,6 +171,7 @@ class Powers:
             return False
         if dc is None and re.search("{(?:dc|hit|mod)", does):
             dc = hit + 8 if hit else self._usual_dc()
+            draft.worked_out += [f"Spell save DC {dc}: from the spell attack"] * bool(hit)
         if key == "rage" and (barbarian := self._level_as("barbarian")) < 20:
             self._uses.setdefault(key, f"{2 + bisect((3, 6, 12, 17), barbarian)}/long rest")
         if key == _HANDS and key not in fold(draft.given("counters")):

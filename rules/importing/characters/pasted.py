@@ -51,7 +51,7 @@ _HUMAN_CLASS = re.compile(r"(?i)\b(?:fighter|cleric|thief|magic-user)\b")
 _ANY_CLASS = re.compile(rf"{_CLASS.pattern}|\b{_BASIC_CLASS}", re.IGNORECASE)
 _A_CLASS_LINE = re.compile(
     rf"(?:[\w-]+,? ){{0,5}}(?:{_CLASS.pattern}|{_BASIC_CLASS})"
-    r"(?: \(.*\))?(?: (?:level|lvl) \d\d?)?(?:(?:,| -) [-a-z' \d,]{1,60})?",
+    r"(?: \(.*\))?(?: (?:level|lvl) \d\d?(?: \([^()]*\))?)?(?:(?:,| -) [-a-z' \d,]{1,60})?",
     re.IGNORECASE,
 )
 _ONE_SLOT = r"slot\d \d/long rest"
@@ -295,7 +295,7 @@ class _Sheet(Values):
         for index, (stat, text) in enumerate(lists):
             is_a_weapons = _WEAPON_SKILL.match(fold(text))
             is_bare = is_a_weapons and not re.search(r"\b(?:st|dx|iq)\b", fold(text))
-            typed = text.replace(" +", " dx +") if is_bare else text
+            typed = re.sub(r" ?\+", " dx +", text) if is_bare else text
             skill = re.fullmatch(r"(\D+?) ?[(/]?\b(st|dx|iq)\)?:? ?(\+\d)?\)?", fold(typed))
             if stat == "checks" and skill and skill[2] in self.scores:
                 if is_a_weapons and skill[2] == "dx":

@@ -307,7 +307,7 @@ def _each_weapon(line: str, is_called_one: bool, may_be_names: bool) -> list[str
         line = SPELL_LEVEL.sub("", line)
         names, bare = split_outside_brackets(line, ";,|"), re.sub(r"\([^()]*\)", "", line)
         is_prose = ": " in bare and not any(map(named.is_known_by_name, names))
-        if not is_prose and not re.search(r"\dd\d|[-+]\d|\b\d\d\b", bare):
+        if not is_prose and not re.search(r"\dd\d|[-+]\d|\b\d\d\b(?! ?f[te]|')", bare):
             return names
     for marks in (";", ";,|"):
         items = split_outside_brackets(line, marks)

@@ -38,9 +38,10 @@ _CLASS_AND_LEVEL = re.compile(
     re.IGNORECASE,
 )
 _ABILITY = "|".join(ABILITIES)
+_TRAINING = r" \((?:[ep]|exp\w*|prof\w*)\)"  # which a bonus has in it already
 _STAT = re.compile(
     rf"(?:(?P<before>[-+]?\d\d?|\d\d\d|\d+ ?/ ?\d+) )?(?P<label>{_L})(?![a-z'])"
-    rf"(?: ?\((?:{_ABILITY}|hp|lvl)\w*\)| \((?:[ep]|exp\w*|prof\w*)\)(?= +[-+])"
+    rf"(?: ?\((?:{_ABILITY}|hp|lvl)\w*\)|{_TRAINING}(?= +[-+])"
     r"| \(\d*d[-+\d]+\)(?= \d))?"
     r"(?: ?[:=.]| - | \|)? ?(?P<value>.*)",
     re.IGNORECASE,
@@ -114,6 +115,7 @@ _ANOTHERS_STATS = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 _TURNING = re.compile(r"(?i)turn(?:ing)? undead: (?!.*[:%]).*\b(?:hd|skeleton)")
+_IN_A_HEADING = re.compile(r"\(([^()\d]*+\d[^()]*)\)")
 _LISTS = ("spells", "other")  # under which a feature's name means something else
 _HAS_DAMAGE = re.compile(r"\b\d*d(?!20)\d+|\(\d-\d\d?\)", re.IGNORECASE)
 
@@ -146,11 +148,15 @@ def read_post(text: str, draft: Draft) -> Post:
         line = re.sub(r"(?i)\Aspell:(?= [a-z])", "Spells:", line)  # unlike the save
         line = _LEVEL_WITH_SLOTS.sub(r"\1 slots):", line)
         line = _CASTING.sub(r"Spell DC \1, spell attack \2", line)
+        if "spell attack" in fold(line):
+            line = re.sub(r"(?i)(?<=, )save dc\b", "spell dc", line)
         if len(_THIEFS.findall(line)) > 2:
             line = _THIEFS.sub(lambda found: _THIEF_SKILLS[found[1]], line)
         line = _FIVE_IN_A_ROW.sub(r"Saves: D\1 W\2 P\3 B\4 S\5", line)
         label, _, rest = _BEFORE_A_STAT.sub(r"\1: ", line).partition(":")
         here = section_of(label)
+        if here and (aside := _IN_A_HEADING.search(label)):
+            _read_aside(post, draft, aside, here)
         is_known, before = "known" in fold(label) if here else is_known, len(post.powers)
         if here == "spells" and section == "saves" and rest.strip().isdecimal():
             here = ""  # the last of the five saves
@@ -188,6 +194,16 @@ def read_post(text: str, draft: Draft) -> Post:
                 post.prose += [line] * (section == "other")
         post.spellbook += post.powers[before:] * is_known
     return post
+
+
+def _read_aside(post: Post, draft: Draft, aside: re.Match[str], section: str) -> None:
+    """Read the brackets of a heading such as "Spellcasting (DC 15, +7 to hit)"."""
+    dc, hit = re.search(r"(?i)\bdc:? ?(\d\d)\b", aside[1]), re.search(r"\+\d\d?\b", aside[1])
+    if section == "spells" and dc:
+        post.values["spell dc"].append(dc[1])
+        post.values["spell attack"] += [hit[0]] if hit else []
+    else:
+        draft.passed_over.append(aside.string)
 
 
 def _without_others(text: str, draft: Draft) -> str:
@@ -262,12 +278,13 @@ def _read_line(post: Post, draft: Draft, line: str, section: str, is_labelled: b
     if any(x and x[0] in ("hp", "ac") for x in stats) and any(map(_ADJUSTMENT.search, beside)):
         draft.doubts.append(f"I only partly understood the line with hp or AC: {line[:99]}")
     for piece, stat in zip(pieces, stats, strict=True):
+        bare = re.sub(f"(?i){_TRAINING}", "", piece) if re.search(r"[-+]\d", piece) else piece
         if stat:
             _keep(post, draft, piece, *stat)
         elif _HAS_DAMAGE.search(piece) and "<" not in piece:
             post.attacks.append((piece, False))
-        elif section in ("checks", "saves") and (is_labelled or _IS_A_CHECK.search(piece)):
-            post.lists.append((section, piece))
+        elif section in ("checks", "saves") and (is_labelled or _IS_A_CHECK.search(bare)):
+            post.lists.append((section, bare))
         elif piece is pieces[0] and not post.values and not post.title:
             post.title, _, others = piece.partition(":")
             _read_line(post, draft, others.strip(), section, False)
