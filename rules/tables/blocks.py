@@ -30,7 +30,8 @@ _HEADER_OF_VALUES = re.compile(
 )
 _VALUE = r"[-+–]?d?\d[-–+\dd,./]*+(?: ?[cegps]p)?|[-–—]"
 _DOUBLED = re.compile(r"\d?d\d+ (?!and |or )\w+ \d?d\d+ \w+", re.IGNORECASE)  # "d6 Sky d6 Wind"
-_SEAMS = (" ", " (?=[A-Z])", r"(?<=\d\)) (?=[A-Z])")  # the last as in "Bat (1d10) Ghoul (2d4)"
+# A unit stays with its number, as in "30 GP". The last is for "Bat (1d10) Ghoul (2d4)".
+_SEAMS = (" ", r"(?<!\d) (?=[A-Z])| (?=[A-Z][a-z])", r"(?<=\d\)) (?=[A-Z])")
 _TERRAIN = r"(?:Barren|City|Desert|Forest|Grassland|Hill|Jungle|Mountain|Ocean|River|Swamp|Wood)s?"
 _HEADER_OF_TERRAINS = re.compile(rf".{{,60}}\b{_TERRAIN} {_TERRAIN}")
 _DICE_AND_WORDS = re.compile(r"\b\d*d\d+ +[A-Z]")

@@ -842,3 +842,12 @@ def test_a_footnote_under_a_plain_list_is_no_row():
 def test_a_rows_own_capitals_are_no_running_head(end):
     text = f"1 Rain\n2 A courier who carries a sealed letter to the keep of\n{end}\n3 Sun\n4 Ice"
     assert end.splitlines()[0] in read(text)[1][1][2]
+
+
+def test_a_unit_is_no_column():
+    rows = (
+        f"{n} {x} Golem {n}0 days 5,000 GP" for n, x in enumerate(["Tin", "Ice", "Wax", "Ash"], 1)
+    )
+    assert read("\n".join(["1d4 Golem Time Cost", *rows]))[1][0][2:] == (
+        "Tin Golem 10 days 5,000 GP",
+    )
