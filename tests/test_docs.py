@@ -77,7 +77,7 @@ def test_every_question_offers_what_is_listed():
 
 def test_the_stat_blocks_import():
     blocks = section("bestiary.md", "Stat blocks").split("```")[1].removeprefix("text")
-    assert [str(entry.hp) for entry in importing.read(blocks).entries] == ["14", "4", "6-9"]
+    assert [str(entry.hp) for entry in importing.read(blocks).entries] == ["14", "4 (1d8)", "6-9"]
 
 
 @pytest.mark.parametrize("page", ["architecture.md", "forecast.md"])

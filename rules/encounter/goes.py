@@ -53,7 +53,7 @@ def _note_who_acted(draft: Draft) -> None:
     acted = {
         each.id
         for each in up
-        if each.id in ordered.attackers and (each.player or _takes_its_go(each, ordered))
+        if each.id in ordered.attackers and _takes_its_go(each, ordered)
         if aimed_at - {each.side in party} or not party
     }
     if acted and not state.between_fights:
@@ -61,11 +61,12 @@ def _note_who_acted(draft: Draft) -> None:
         draft.state = replace(state, acted=tuple(sorted(acted)))
 
 
-def _takes_its_go(monster: Creature, ordered: AttackOrdered) -> bool:
-    """A legendary action does not, and nor may one that only frightens."""
-    _, blows = attackers.choice_of(monster, ordered.using)
-    own = (each for each in blows if not tactics.is_for_others_goes(monster, each))
-    return any(each.damage or each.rolls_to_hit for each in own)
+def _takes_its_go(creature: Creature, ordered: AttackOrdered) -> bool:
+    """A mark or a legendary action does not, and nor may a roar."""
+    _, blows = attackers.choice_of(creature, ordered.using)
+    own = (b for b in blows if b.harms or b.allowance)
+    own = (b for b in own if not tactics.is_for_others_goes(creature, b))
+    return any(b.damage or b.rolls_to_hit or b.is_spell or b.targets or b.allowance for b in own)
 
 
 def revise(draft: Draft, action: actions.Revise) -> None:
@@ -125,12 +126,12 @@ def _run_one_go(draft: Draft, action: actions.Run) -> None:
     # Others who share the go keep it.
     ids = {each.id for each in acting}
     played = [user for user, own in order.players_up(state).items() if ids >= {c.id for c in own}]
-    awaited = set(order.players_up(state)) - {*played, *state.done}
+    awaited = set(order.players_up(state)) - {*played, *draft.state.done}
     still_to_run = action.ids is not None and bool(tactics.played(state, None))
     if not awaited and not still_to_run:
         turns.move_on(draft)
     elif played:
-        draft.state = replace(draft.state, done=tuple(dict.fromkeys((*state.done, *played))))
+        draft.state = replace(draft.state, done=tuple(dict.fromkeys((*draft.state.done, *played))))
         draft.tell(FinishedActing(tuple(map(who, acting)), everyone=not awaited))
     else:
         draft.state = replace(draft.state, has_run=True)

@@ -199,7 +199,8 @@ def aftermath(draft: Draft) -> None:
 def _await_the_revived(draft: Draft) -> None:
     """One who is healed or freed while their side acts has a go after all."""
     state = draft.state
-    able = {each.player for each in draft.who_is_up() if influences.can_act(draft.game, each)}
+    seen = (each.as_seen() for each in draft.who_is_up())
+    able = {each.player for each in seen if influences.can_act(draft.game, each)}
     idle = tuple(user for user in state.idle if user not in able)
     done = tuple(user for user in state.done if user in idle or user not in state.idle)
     draft.state = replace(state, done=done, idle=idle)

@@ -47,6 +47,7 @@ _NAMED_RANGE = re.compile(
     r"(?:(?:very )?steady|unreliable|unsteady|average|elite|champion|fanatic|fearless)"
     r" ?\((\d\d?)(?: ?- ?(\d\d?))?\)"
 )
+_WHOLE_HIT_DICE = re.compile(r"([1-9]\d?)(\+\d\d?|-1)?\**(?: ?\(|\Z)")
 _HIT_DICE = re.compile(
     r"(\d{1,3}|1[/⁄][24]) ?([-+] ?\d{1,3})?\**(?: ?\((?:\+\d+|[a-z ]+(?:\d+ hd)?)\))?"
 )
@@ -168,6 +169,15 @@ def _usual(fields: Fields, what: str, text: str) -> str:
     return found[1]
 
 
+def _with_hit_dice(hp: str, fields: Fields) -> str:
+    """Sleep goes by hit dice in the old games, so only there are they kept beside a number."""
+    if fields["challenge"] or fields["dex"]:
+        return re.sub(r"\A(\d+) ?\( ?\d*d\d[^()]*\)\Z", r"\1", hp)
+    whole = _WHOLE_HIT_DICE.match(fold(fields["hit dice"]))
+    is_plain = re.fullmatch(r"\d{1,4}(?:, \d{1,4})*", hp)
+    return f"{hp} ({whole[1]}d8{whole[2] or ''})" if whole and is_plain else hp
+
+
 def _hit_points(fields: Fields) -> str:
     if hp := fields["hp"]:
         if DATE.match(hp):
@@ -177,12 +187,12 @@ def _hit_points(fields: Fields) -> str:
         if wounded and fields.lines and int(wounded[1]) <= int(wounded[2]):
             fields.doubt(f"I took {wounded[2]} from “{hp}”, as its full hit points.")
             return wounded[2]
-        return hp
+        return _with_hit_dice(hp, fields)
     if not (text := fold(fields["hit dice"])) and fields["challenge"] and fields.lines:
         fields.doubt("I found no hit points for it.")
     text = _PARTS_OF_A_DIE.get(text.replace(",", "."), text)
     if points := _POINTS.fullmatch(text):
-        return points[1]
+        return _with_hit_dice(points[1], fields)
     if not text or re.match(r"\d*d\d", text):
         return fields["hit dice"]
     found = _HIT_DICE.fullmatch(text)

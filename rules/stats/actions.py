@@ -24,7 +24,8 @@ _MISSILE = re.compile(
     r"(?i)(?:(?<!el)(?<!rain)bow|bolt|blast)s?\b|\(thrown\)"
     r"|\b(?:sling(?:stone|shot)?|dart|blowgun|pistol|musket|ranged|ray)s?\b"
 )
-_HEDGED = re.compile(r"\([^()]*\b(?:not|non|with|if|when|while|vs|against)\b[^()]*\)")
+# In a name's brackets, as in "(+1, +3 vs undead)", these show a part that is no quality of its own.
+_HEDGED = re.compile(r"\b(?:not|non|with|if|when|while|vs|against|str|dex)\b")
 
 Effects = Annotated[tuple[Effect, ...], Meta(max_length=MOST_RIDERS)]
 
@@ -180,7 +181,8 @@ class Action(Value, frozen=True, tag="action", dict=True, gc=True):
     @cached_property
     def qualities(self) -> tuple[Quality, ...]:
         """A weapon's are in its name, as in "Sword +1" or "Silver dagger"."""
-        words = re.findall(r"[^\s()]+", _HEDGED.sub("", fold(self.name)))
+        name, *asides = re.split(r"[(),/]", fold(self.name))
+        words = " ".join([name, *(each for each in asides if not _HEDGED.search(each))]).split()
         words = [re.sub(r"\A\+[1-5]\Z", "magical", each) for each in words]
         return tuple(filter(None, map(quality_of, words + ["magical"] * self.is_spell)))
 

@@ -163,8 +163,8 @@ class Recruits(Value, frozen=True):
 
     @property
     def hit_dice(self) -> Amount | None:
-        rolled = (each.dice for each in (self.stats.hp, self.usual_hp) if each and each.dice)
-        return next((each for each in rolled if each.dice), None)
+        rolled = (each.rolled_on for each in (self.stats.hp, self.usual_hp) if each)
+        return next((each for each in rolled if each and each.dice), None)
 
 
 class _Typed(NamedTuple):

@@ -18,7 +18,8 @@ from rules.stats.asides import Use, refuse_rules
 _RANGE = re.compile(r"(\d{1,9}) ?(?:-|to) ?(\d{1,9})")
 _WHOLE = re.compile(r"(\d{1,9}|\d{1,3}(?:,\d{3}){1,2})(?:[.,]00?)?")
 # A book's "7 (2d6)" gives the number that most creatures have, and a sheet's "38 / 38" is full.
-_PRINTED = re.compile(r"([\d,]+)(?: ?\( ?\d*d\d[^()]*\)[a-z ]*| ?/ ?\1)")
+_PRINTED = re.compile(r"(\d++(?:, ?\d++)*+)(?: ?\( ?\d*d\d[^()]*\)[a-z ]*| ?/ ?\1)")
+_HIT_DICE = re.compile(r"\(([1-9]\d?d[1-9]\d?(?:[-+]\d{1,3})?)\)")
 _WOUNDED = re.compile(r"(\d{1,9}) ?/ ?(\d{1,9})")
 _HP_UNIT = re.compile(r" ?(?:hp|hit points?|each)\b\.?")
 _LIST = re.compile(rf"\d{{1,9}}(?: ?, ?\d{{1,9}}){{1,{limits.COMBATANTS}}}")
@@ -45,6 +46,11 @@ class HitPoints(Value, frozen=True):
     listed: Annotated[tuple[Stat, ...], Meta(max_length=limits.COMBATANTS + 1)] = ()
     between: tuple[Stat, Stat] | None = None
     dice: Amount | None = None
+    hit_dice: Amount | None = None  # that a book gives beside the numbers
+
+    @property
+    def rolled_on(self) -> Amount | None:
+        return self.dice or self.hit_dice
 
     def roll(self, count: int, roller: Roller) -> list[int]:
         if self.dice:
@@ -61,14 +67,17 @@ class HitPoints(Value, frozen=True):
     def __str__(self) -> str:
         if self.between:
             return "{}-{}".format(*self.between)
-        return str(self.dice) if self.dice else ", ".join(map(str, self.listed))
+        beside = f" ({self.hit_dice})" * bool(self.hit_dice)
+        return str(self.dice) if self.dice else ", ".join(map(str, self.listed)) + beside
 
 
 def read_hit_points(text: str, least: int = 1) -> HitPoints:
     refuse_rules(text, text, Use.HEALING)
     plain = _HP_UNIT.sub("", fold(text))
+    hit_dice = None
     if printed := _PRINTED.fullmatch(plain):
-        plain = printed[1]
+        beside = _HIT_DICE.search(plain.replace(" ", ""))
+        plain, hit_dice = printed[1], read_amount(beside[1]) if beside else None
     if _THOUSANDS_OR_LIST.fullmatch(plain):
         one, several = plain.replace(",", ""), plain.replace(",", ", ")
         raise RuleError(f"Is {plain} one number or two? Write {one}, or {several}.")
@@ -77,7 +86,8 @@ def read_hit_points(text: str, least: int = 1) -> HitPoints:
         raise RuleError(f"Give hp:{most} for the most. For the wounds, then use /edit hp:{now}.")
     if (whole := _WHOLE.fullmatch(plain)) or _LIST.fullmatch(plain):
         numbers = [whole[1].replace(",", "")] if whole else plain.split(",")
-        return HitPoints(tuple(within(int(each), least, "Hit points") for each in numbers))
+        listed = tuple(within(int(each), least, "Hit points") for each in numbers)
+        return HitPoints(listed, hit_dice=hit_dice)
     if span := _RANGE.fullmatch(plain):
         low, high = (within(int(end), 1, "Hit points") for end in span.groups())
         if low > high:

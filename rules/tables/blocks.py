@@ -36,6 +36,7 @@ _TERRAIN = r"(?:Barren|City|Desert|Forest|Grassland|Hill|Jungle|Mountain|Ocean|R
 _HEADER_OF_TERRAINS = re.compile(rf".{{,60}}\b{_TERRAIN} {_TERRAIN}")
 _DICE_AND_WORDS = re.compile(r"\b\d*d\d+ +[A-Z]")
 _HYPHENATED = re.compile(r"(?<=[a-z]-)\n(?!and |or )")
+_ONLY_ROLLS_ARE_SO = re.compile(r"\A0\d[-–]|\A\d\d[-–]00 |— \d+[-–]\d")
 _RANGES = re.compile(r"(?:(?:\d++[-–]\d++|[–—]) *+){2,}+")
 _FACES = "1 2 3 4 5 6"  # over the columns of a d66
 _FULL_LINE = 40  # characters. A shorter one was not wrapped
@@ -147,7 +148,7 @@ def _fill(block: Block, starts: list[Start], rows: list[list[Line]], above: list
         block.rows = [[mark, text] for mark, text in zip(marks, texts, strict=True)]
         is_glued = not starts[0].style and is_a_roll(heading) and _GLUE.split(heading)[2:]
         has_another = _DOUBLED.fullmatch(heading) or (is_wrapped and _go_on_within(starts, texts))
-        has_another = has_another or _count_again(starts) or _begin_with_more_ranges(starts)
+        has_another = has_another or _count_again(starts) or _begin_with_more_ranges(starts, texts)
         if has_another or (is_glued and starts[0].text):
             block.problem = _RUN_TOGETHER
         elif _HEADER_OF_TERRAINS.match(heading) or (
@@ -333,12 +334,12 @@ def _go_on_within(starts: list[Start], texts: list[str]) -> bool:
     return count > 1 and count >= len(texts) / 3
 
 
-def _begin_with_more_ranges(starts: list[Start]) -> bool:
-    """Tell a second column of numbers from counts, which don't rise so, and "1-10 gp"."""
+def _begin_with_more_ranges(starts: list[Start], texts: list[str]) -> bool:
+    """Tell a second column of numbers to roll from counts, such as "1-10 gp"."""
     inner = (plain_start(each.text) for each in starts if each.span.low < each.span.high)
     ranged = [each for each in inner if each and each.span.low < each.span.high]
     is_rising = all(a.span.high < b.span.low for a, b in pairwise(ranged))
-    is_rising &= len({each.text for each in ranged}) > 3
+    is_rising &= len(ranged) > 3 and any(map(_ONLY_ROLLS_ARE_SO.search, texts))
     return is_rising or all(_RANGES.fullmatch(start.text) for start in starts)
 
 

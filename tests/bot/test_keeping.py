@@ -138,3 +138,11 @@ async def test_an_import_does_not_store_a_forgotten_player_again(fight):
     assert "With no player: Rowena." in imported.text
     assert fight.state.people == {fight.referee.id, fight.other.id}
     assert "A referee can give them" in (await fight.bystander("join", name="Rowena")).refused
+
+
+async def test_a_players_new_counter_is_kept_without_the_referees(fight):
+    await fight.referee("edit", target="Rowena", counters="doom 3")
+    await fight.player("edit", target="Rowena", counters="arrows 20")
+    kept = await fight.env.bot.store.characters.last(fight.player.id)
+    assert kept.given["counters"] == "arrows 20"
+    assert fight.member("Rowena").stats.given["counters"] == "doom 3, arrows 20"

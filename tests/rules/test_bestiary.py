@@ -57,7 +57,7 @@ def test_tables_as_people_save_them(text):
         (
             "Bandit: AC 6, HD 1, hp 4, ML 8\nwolf: AC 7 [12], HD 2+2, ML 8 (10 in a pack)",
             [
-                block("Bandit", "4", "ML 8", ac="6"),
+                block("Bandit", "4 (1d8)", "ML 8", ac="6"),
                 block(
                     "wolf", "2d8+2", "ML 8", ac="7 [12]", xp=25, notes="Morale: 8 (10 in a pack)."
                 ),
@@ -74,11 +74,11 @@ def test_tables_as_people_save_them(text):
         ("Titan: AC 0, hp 1,200, ML steady (11)", [block("Titan", "1200", "2e 11", ac="0")]),
         (
             "Goblin\nSmall humanoid, neutral evil\nArmor Class 15\nHit Points 7 (2d6)\nSpeed 30",
-            [block("Goblin", "7", ac="15", notes="Small humanoid.\nSpeed 30.")],
+            [block("Goblin", "7 (2d6)", ac="15", notes="Small humanoid.\nSpeed 30.")],
         ),
         (
             "Orc\nArmor Class 6 [13]\nHit Dice 1 (4hp)\nMovement 60’ (20’)\nMorale Aggressive",
-            [block("Orc", "4", "Aggressive", ac="6 [13]", xp=10, notes="Speed 60’ (20’).")],
+            [block("Orc", "4 (1d8)", "Aggressive", ac="6 [13]", xp=10, notes="Speed 60’ (20’).")],
         ),
         (
             "Crawler\n\nA pale thing.\n\nBehavior: Cowardly  Habitat: Caves and\nUnderground\n"

@@ -302,7 +302,7 @@ def test_5e_actions_as_people_type_them(action, attacks):
         ("Imp: AC 13, HD 2, SV D8 W9 P10 B10 S12", "ac", "6 [13]"),
         ("Imp: AC 13 ‡, HD 2, Sv N/A", "ac", "7 [12]"),
         ("Imp: AC any, HD 2, #At Spit, Mv 0, XP 5. It stinks.", "hp", "2d8"),
-        ("Imp: AC 13, HD 1, Sv F1\nHP 6 ☐☐☐☐☐ ☐\n4 ☐☐☐☐", "hp", "6, 4"),
+        ("Imp: AC 13, HD 1, Sv F1\nHP 6 ☐☐☐☐☐ ☐\n4 ☐☐☐☐", "hp", "6, 4 (1d8)"),
         ("Imp [AC 7, HD 2 (turn as 3 HD), ML 6]", "morale", "ML 6"),
         ("Imp: HD 3 + 1, #AT 1, DG 1d6, ML 8", "attacks", "Attack, THAC0 16, 1d6"),
         ("Imp: AC 2; hp 9; THAC0 14; #AT 3/2; Dmg 1d8; SZ M", "attacks", "Attack, THAC0 14, 1d8"),

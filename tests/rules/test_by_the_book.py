@@ -555,7 +555,14 @@ def test_the_killed_end_no_other_players_go():
 
 
 @pytest.mark.parametrize(
-    ("name", "count"), [("Axe (silvered +1)", 2), ("Axe (magic)", 1), ("Axe (not magical)", 0)]
+    ("name", "count"),
+    [
+        ("Axe (silvered +1)", 2),
+        ("Axe (magic)", 1),
+        ("Axe (not magical)", 0),
+        ("Axe (+1, +3 vs undead)", 1),
+        ("Axe (Str +3)", 0),
+    ],
 )
 def test_qualities_in_brackets(name, count):
     assert len(read_attacks(f"{name}, +1, 1d6")[0].qualities) == count

@@ -1178,7 +1178,12 @@ def test_a_score_with_another_in_brackets_is_no_wound():
 
 @pytest.mark.parametrize(
     "line",
-    ["Extra Attack. From 5th level, attack twice.", "Extra Attack: yes", "Extra Attack - two"],
+    [
+        "Extra Attack. From 5th level, attack twice.",
+        "Extra Attack: yes",
+        "Extra Attack: ✓",
+        "Extra Attack - two",
+    ],
 )
 def test_a_feature_with_words_about_it(line):
     assert "2x Maul" in stats(f"{FIGHTER}Class: Fighter 5\nMaul +7, 2d6+4\n{line}")["attacks"]
@@ -1189,6 +1194,7 @@ def test_a_feature_with_words_about_it(line):
     [
         ("Fire Bolt +7, 2d10", "+7, 2d10 fire,"),
         ("Fireball (8d6, DC 15 Dex)", "dex 15, 8d6 fire,"),
+        ("Cantrips: Sacred Flame (2d8)", "dex 15 negates, 2d8 radiant,"),
         ("Bless (conc.)", "Bless, auto,"),
         ("Spirit Guardians (3d8, Wis half)", "wis 15, 3d8 radiant,"),
     ],
@@ -1203,7 +1209,7 @@ def test_an_ac_that_has_a_spell_in_it_is_asked_about():
 
 
 def test_turning_undead_is_kept_as_a_note():
-    sheet = "Name: Odo. Class: Cleric. Level 2. AC 3. HP 9. THAC0 19. Turn undead: 1 HD T, 2*HD 7"
+    sheet = "Name: Odo. Alignment: Lawful. Level 2. AC 3. HP 9. Turn undead: 1 HD T, 2*HD 7"
     given = stats(sheet, game=GAMES[GameKey.BASIC])
     assert given["name"] == "Odo" and "1 HD T, 2∗HD 7" in given["notes"]
 
@@ -1230,6 +1236,9 @@ def test_a_title_and_the_stats_beside_turning_are_kept():
         "Spellcasting (DC 16, +8 to hit)",
         "__Spells__ (spell save DC 16, +8)",
         "spell attack +8, save dc 16",
+        "Spellcasting (Int +4, DC 16, +8 to hit)",
+        "Spells (DC 16, +4 Int)",
+        "Spellcasting (DC 16, +8 to hit) Slots: 1st 4/4, 2nd 2/2",
     ],
 )
 def test_a_spell_dc_wherever_it_is_printed(line):
@@ -1254,3 +1263,28 @@ def test_marks_of_expertise():
 def test_scores_in_a_quote_or_beside_movement(scores):
     given = stats(f"Name: Wren\n{scores}\nSkills: Dagger+1\nWeapons: Dagger 1d6")
     assert (given["hp"], given["attacks"]) == ("10", "Dagger, 3/14, 1d6")
+
+
+@pytest.mark.parametrize(
+    ("pool", "counter"), [("Ki 5", "Ki 5/short"), ("lay on hands 25", "s 25/")]
+)
+def test_a_pool_among_features(pool, counter):
+    given = stats(f"{FIGHTER}Level 5\nMaul +7, 2d6+4\nFeatures: Extra Attack, {pool}, Lucky")
+    assert "2x Maul" in given["attacks"] and counter in given["counters"]
+
+
+def test_spells_with_no_level_on_the_sheet():
+    reading = read(FIGHTER + "Spell save DC 15\nSpells: Shatter, Fire Bolt")
+    assert reading.sheet.given["attacks"].startswith("Shatter, con 15")
+    assert "Fire Bolt, whose dice go by your level" in str(reading.left_out)
+
+
+def test_a_name_and_a_class_with_a_bar_between():
+    given = stats("Zeb | Rock Gnome Wizard 5 (Abjuration)\nHP: 27\nAC: 12")
+    assert (given["name"], given["notes"]) == ("Zeb", "About: Rock Gnome Wizard 5 (Abjuration)")
+
+
+def test_a_heros_scores_by_both_names_and_ranks_with_no_sign():
+    sheet = "Name: Gil\nStrength (ST): 9\nDexterity (DX): 12\nIntelligence (IQ): 10\n"
+    given = stats(sheet + "Skills: Dagger 2\nWeapons: Dagger 1d6", game=GAMES[GameKey.HEROES])
+    assert (given["hp"], given["attacks"]) == ("9", "Dagger, 3/14, 1d6")

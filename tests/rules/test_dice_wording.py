@@ -278,7 +278,7 @@ def test_doubtful_amounts_deal_nothing(text, cause):
     [("7 (2d6)", "7"), ("66 (12d10)", "66"), ("20 (3d8 + 3) HP", "20"), ("4hp", "4")],
 )
 def test_printed_hit_points_take_the_number(text, hp):
-    assert str(read_hit_points(text)) == hp
+    assert read_hit_points(text).listed == (int(hp),)
 
 
 PIECES = [

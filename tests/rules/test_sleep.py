@@ -2,7 +2,7 @@
 
 import pytest
 
-from rules import RuleError
+from rules import RuleError, importing
 from rules.encounter import actions
 from rules.encounter.combat.habits import usual_goes
 from rules.games import GameKey
@@ -110,3 +110,18 @@ def test_sleep_is_its_casters_part_of_a_players_go(lair):
     assert [(each.creature.name, each.ends_go) for each in usual_goes(lair.state)] == [
         ("Wat", True)
     ]
+
+
+def test_hit_dice_are_known_however_they_were_given():
+    block = "Orc\nAC 6 [13], HD 1 (4hp), Att 1 x axe (1d6), THAC0 19 [0], ML 6"
+    (orc,) = importing.read(block).entries
+    assert str(orc.hp) == "4 (1d8)"
+    fight = Game(game=GameKey.BASIC)
+    fight.join("Oz", attacks=BASIC)
+    fight.add("Orc", hp=str(orc.hp))
+    fight.add("Thug", count=2, hp="4, 5 (1d8)")
+    fight.add("Bandit", hp=None)
+    fight.edit("Bandit", hp="1d8")
+    fight.rng = lambda count, sides: [2] * count
+    fight.attack("Monsters", "Oz")
+    assert all(each.effects for each in fight.state.creatures[1:])

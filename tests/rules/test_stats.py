@@ -184,7 +184,7 @@ def test_no_word_of_a_stat_is_dropped(stat, typed, cause):
 
 @pytest.mark.parametrize(
     ("stat", "typed", "read"),
-    [("hp", "59 (7d10+21) each", "59"), ("initiative", "+2 adv", "2d20kh1+2")],
+    [("hp", "59 (7d10+21) each", "59 (7d10+21)"), ("initiative", "+2 adv", "2d20kh1+2")],
 )
 def test_words_after_a_number_do_not_change_how_it_is_read(stat, typed, read):
     assert read_stats({stat: typed}).given[stat] == read

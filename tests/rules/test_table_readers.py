@@ -802,6 +802,7 @@ def test_rows_of_ranges_under_their_results():
         ("Roll on a\n1 Rain\n2 Snow\n3 Sun\n4 Fog", "Snow"),
         ("1 Rain\n2 A cry -\nthen half-\nseen\n3 Sun\n4 Fog", "A cry - then half-seen"),
         ("1 Rain\n2 Fog.\nThe Great Sky Book 5.1 210\n3 Sun\n4 Ice", "Fog."),
+        ("1-2 1-2 trolls\n3-4 3-6 ogres\n5-6 7-12 orcs\n7-8 20-40 goblins", "3-6 ogres"),
         ("1 Rain\n2\nThe Black Knight\n3 Sun\n4 Fog", "The Black Knight"),
         ("1 Rain\n2 Ambush on a\n1-2 on a d6\n3 Fog\n4 Sun", "Ambush on a 1-2 on a d6"),
         ("1: 1-10 gp\n2: 11-50 gp\n3: 51-100 gp\n4: 101-500 gp", "11-50 gp"),
@@ -821,7 +822,7 @@ def test_a_row_keeps_all_of_its_own_words(text, second):
     "text",
     [
         "d20 d100 Card\n1-5 01-10 Sun\n6-10 11-40 Moon\n11-15 41-60 Key\n16-20 61-00 Gem",
-        "1-10 1-5 1d4 orcs\n11-20 6-30 rats\n21-50 31-60 1d6 bats\n51-100 61-100 1d8 ants",
+        "1-10 01-05 1d4 orcs\n11-20 6-30 rats\n21-50 31-60 1d6 bats\n51-100 61-100 1d8 ants",
         "Seen once or\ndescribed\n01-43 44-53 54-73 74-00",
     ],
 )

@@ -470,3 +470,35 @@ def test_checks_and_counters_are_added_to():
     assert given["counters"] == "torches 3, Surge 1/short rest"
     fight.edit("Ann", counters="none")
     assert not fight["Ann"].stats.counters
+
+
+def test_a_spell_that_holds_takes_a_monsters_go():
+    fight = monsters_up("Axe, auto, 3; Hold, dex 30 negates, paralyzed, spell", count=1)
+    fight.attack("Ann", "Orc", "Hold")
+    assert not planned(fight)
+
+
+@pytest.mark.parametrize("is_cursed", [True, False])
+def test_one_whom_run_heals_is_awaited_whatever_is_hidden(is_cursed):
+    fight = Game(game=GameKey.BASIC)
+    fight.join("Ann")
+    fight.join("Bo", player=3)
+    fight.add("Priest", side="Party", attacks="Mend, heal, 3")
+    fight.add("Orc")
+    if is_cursed:
+        fight.effect("Bo", "Paralyzed", hidden=True)
+    fight.hit("Bo")
+    fight.next(faces=[6, 1])
+    fight.do(actions.Done, by=PLAYER)
+    run(fight)
+    assert list(order.yet_to_act(fight.state)) == [3]
+
+
+def test_healing_leaves_one_their_weapon_and_their_foe():
+    fight = Game()
+    fight.join("Ann", attacks="Knife, auto, 1; Axe, auto, 2; Mend, heal, 3")
+    fight.add("Orc", count=2)
+    fight.attack("Orc 2", "Ann", "Axe")
+    fight.attack("Ann", "Ann", "Mend")
+    (go,) = habits.usual_goes(fight.state)
+    assert (go.using, go.foes[0].name) == ("Axe", "Orc 2")

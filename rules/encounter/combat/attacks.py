@@ -232,8 +232,9 @@ class Volley:
                 self._striker.affect(creatures[id], blow, list(map(draft.now, targets)), toggles)
             if blow.concentration and not blow.effects:
                 effects.focus_on(draft, id, blow.name)
-        if name:
-            aimed = struck if blows[-1].is_single else own_share
+        aimed = struck if blows[-1].is_single else own_share
+        # Healing or a shout of rage leaves it its weapon and its foe.
+        if name and (attackers.harm_any(blows) or any(c.side != attacker.side for c in aimed)):
             aim = Aim(name, tuple([each.id for each in aimed if not each.hidden]))
             if creatures[id].last != aim:
                 creatures[id] = replace(creatures[id], last=aim)

@@ -76,7 +76,7 @@ def usual_attack(state: Encounter, creature: Creature) -> str | None:
 def _is_dear(creature: Creature, blows: Iterable[Action]) -> bool:
     """Unlike an arrow, a slot or a point of ki is a choice to make afresh."""
     return any(
-        each.is_spell or amount > 1 or counter.uses.refill
+        each.is_spell or amount > each.blows or counter.uses.refill not in (None, *supplies.EACH_GO)
         for each in blows
         if each.cost
         for counter, amount in supplies.price(creature, replace(each, lasts=None))

@@ -14,6 +14,7 @@ from rules.encounter.roster import naming
 from rules.encounter.roster.reminders import tell_of_reminders, tell_of_replaced
 from rules.encounter.state import Creature, Go, Slot
 from rules.stats import NONE, Initiative, StatBlock, read_stats
+from rules.stats.skills import chance_called
 
 
 def edit(draft: Draft, action: Edit) -> None:
@@ -32,6 +33,8 @@ def edit(draft: Draft, action: Edit) -> None:
         if action.hidden and not creature.hidden:
             naming.hide(draft, creature)
         set_points(draft, draft.now(creature), points[index] if points else None, action.max_hp)
+        if action.hp and (dice := action.hp.rolled_on) and not creature.is_character:
+            draft.put(replace(draft.now(creature), hit_dice=dice))
     restat(draft, targets, stats, adds=True)
     if action.name is not None:
         before = draft.now(targets[0])
@@ -102,7 +105,9 @@ def _added(typed: StatBlock, old: StatBlock) -> StatBlock:
     whole = {}
     for stat in {"checks", "counters"} & typed.values.keys():
         every = (*old.values.get(stat, ()), *typed.values[stat])
-        whole[stat] = ", ".join({key_of(each.name): str(each) for each in every}.values())
+        whole[stat] = ", ".join(
+            {key_of(chance_called(each.name)): str(each) for each in every}.values()
+        )
     return read_stats(whole).joined_with(typed)
 
 

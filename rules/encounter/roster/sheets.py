@@ -1,14 +1,19 @@
 """The sheets that players keep. What they change in their own character is kept; no more."""
 
 from collections.abc import Mapping
+from typing import TypeVar
 
 from rules.core import limits
 from rules.core.names import fold
-from rules.core.values import Value
+from rules.core.values import Value, replace
 from rules.encounter import actions
 from rules.encounter.events import Event, Note, Noted, who
 from rules.encounter.state import Creature, Encounter
-from rules.stats import StatBlock
+from rules.stats import Counter, StatBlock
+from rules.stats.counters import MOST_COUNTERS
+from rules.stats.skills import MOST_CHECKS, Skill
+
+_Item = TypeVar("_Item", bound=Skill | Counter)
 
 
 class SheetChange(Value, frozen=True):
@@ -44,6 +49,17 @@ def changed(
     return [(old.get(each.id), each) for each in own if old.get(each.id) != each.sheet]
 
 
+def _item_by_item(
+    kept: tuple[_Item, ...], old: tuple[_Item, ...], new: tuple[_Item, ...]
+) -> tuple[_Item, ...]:
+    """Return the kept list with only the changes that turned `old` into `new`."""
+    if kept == old:
+        return new
+    gone = {fold(each.name) for each in old} - {fold(each.name) for each in new}
+    every = (*kept, *(each for each in new if each not in old))
+    return tuple({fold(x.name): x for x in every if fold(x.name) not in gone}.values())
+
+
 def keep(
     old: StatBlock | None, character: Creature, kept: Mapping[str, StatBlock]
 ) -> tuple[SheetChange | None, Event | None]:
@@ -55,7 +71,10 @@ def keep(
     if key not in kept and len(kept) >= limits.CHARACTERS:
         return None, Noted(Note.SHEET_HAS_NO_ROOM, who(character), limits.CHARACTERS)
     if old and (earlier := kept.get(fold(old.name))):
-        new = earlier.changed_as(old, new)  # what a referee has changed is for this campaign only
+        # What a referee has changed is for this campaign only.
+        checks = _item_by_item(earlier.checks, old.checks, new.checks)[-MOST_CHECKS:]
+        counters = _item_by_item(earlier.counters, old.counters, new.counters)[-MOST_COUNTERS:]
+        new = replace(earlier.changed_as(old, new), checks=checks, counters=counters)
         if is_renamed:
             return SheetChange(None, new), Noted(Note.SHEET_KEPT_BESIDE, who(character), old.name)
     is_news = key in kept and kept[key] != new

@@ -7,7 +7,8 @@ from itertools import groupby, zip_longest
 from textwrap import fill
 
 from rules.documents.grids import split
-from rules.importing.characters.labels import LABEL, SCORES, field_of, section_of
+from rules.importing.characters.fifth import HIT_DICE
+from rules.importing.characters.labels import HEROES, LABEL, SCORES, field_of, section_of
 from rules.importing.characters.weapons import IS_A_WEAPON
 from rules.importing.records import RULE, plain
 from rules.stats import ABILITIES
@@ -25,6 +26,10 @@ _DECORATION = re.compile(
     re.MULTILINE,
 )
 _BBCODE = re.compile(r"(?i)\[/?(?:[biu]|size|colou?r|font|center|list|spoiler)(?:=[^\[\]\n]*)?\]")
+_NAME_AND_CLASS = re.compile(
+    rf"(?i)\A(?!(?:{LABEL.pattern}) \|)([^|\n:]{{1,60}}) \| "
+    rf"(?=[^|\n]*(?:{'|'.join(HIT_DICE)})[^|\n]*\n)"
+)
 _OVER_ITS_VALUE = re.compile(
     rf"^([-+]?\d+\n)?(?:(?:{LABEL.pattern})(?:\n[-+]?\d[\dd/ ]*$){{1,2}}\n?)+", re.I | re.M
 )
@@ -83,12 +88,17 @@ def lines_of(text: str) -> Iterator[str]:
     typed = text.replace("\xa0", " ").splitlines()
     if len(typed) == 1:  # a paragraph, whose first number comes after any "Capt." or "J. R."
         name, *rest = re.split(r"(?=\d)", typed[0], maxsplit=1)
-        name = re.sub(rf"(?i)\. (?=(?:{LABEL.pattern}|spells)(?::| \Z))", "\n", name)
+        name = re.sub(
+            r"(?<=[A-Za-z][a-z]{2})(?<!Mrs|Sgt|Gen|Col|Rev)(?<!Capt|Prof)\. (?=[A-Z])", "\n", name
+        )
         typed = (name + _SENTENCE_END.sub("\n", "".join(rest))).splitlines()
     text = "\n".join(each if len(each) < _LONGEST else fill(each, _LONGEST) for each in typed)
     text = re.sub(r"(?m)^> ", "", _BBCODE.sub("", text))
     text = re.sub(rf"(?i)\[e\] ?({'|'.join(ABILITY_OF)})", rf"{TICK} \1 (expert)", text)
     text = re.sub(r"(?<=\d)\*(?= ?(?:HD|=))", "∗", text)  # B/X's mark, which is no Markdown
+    text = re.sub(rf"(?i)\b(?:{SCORES}) \(({'|'.join(HEROES)})\)", r"\1", text)
+    text = _NAME_AND_CLASS.sub(r"\1 - ", text)
+    text = re.sub(r"(?im)^([_* ]*spell\w*[_*]* \([^()\n]*\)) (?=\w+:)", r"\1\n", text)
     text = _PROPERTY.sub(lambda found: f"{found[1].replace('_', ' ')}: {found[2]}", text)
     text = _UNTICKED.sub(NO_TICK, _TICKED.sub(TICK, text))
     text = _DECORATION.sub(" ", text.replace("│", "|").replace("║", "|").replace("−", "-"))

@@ -167,7 +167,8 @@ class Powers:
         key, draft, usual = fold(name), self._draft, known_as(name)
         if not (does := usual.does):
             return False
-        if not self._level and (key == _HANDS or re.search(r"{[a-z]", does)):
+        if not self._level and (key == _HANDS or re.search(r"{(?!dc|hit)", does)):
+            draft.left_out.append(f"{name}, whose dice go by your level. Add a line: Level 5")
             return False
         if dc is None and re.search("{(?:dc|hit|mod)", does):
             dc = hit + 8 if hit else self._usual_dc()
@@ -192,7 +193,11 @@ class Powers:
 
     def _usual_dc(self) -> int:
         abilities = {_CASTS_BY[each] for each in self._classes if each in _CASTS_BY}
-        if len(abilities) != 1 or (mod := self._mods.get(abilities.pop())) is None:
+        if (
+            not self._level
+            or len(abilities) != 1
+            or (mod := self._mods.get(abilities.pop())) is None
+        ):
             return self._draft.ask_number("What is your spell save DC?")
         dc = 8 + fifth_edition.proficiency(self._level) + mod
         self._draft.worked_out.append(f"Spell save DC {dc}: from class, level and scores")

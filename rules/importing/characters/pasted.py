@@ -293,9 +293,10 @@ class _Sheet(Values):
         for each in filter(self.values.get, [*ABILITY_OF, *CHANCES]):  # names that others use too
             lists += (("checks", f"{each} {typed}") for typed in self.values.pop(each))
         for index, (stat, text) in enumerate(lists):
+            text = re.sub(r"(?<=[a-z]) (?=[1-4]\Z)", " +", text)  # a rank, and no number to reach
             is_a_weapons = _WEAPON_SKILL.match(fold(text))
             is_bare = is_a_weapons and not re.search(r"\b(?:st|dx|iq)\b", fold(text))
-            typed = re.sub(r" ?\+", " dx +", text) if is_bare else text
+            typed = re.sub(r" ?\(?\+", " dx +", text) if is_bare else text
             skill = re.fullmatch(r"(\D+?) ?[(/]?\b(st|dx|iq)\)?:? ?(\+\d)?\)?", fold(typed))
             if stat == "checks" and skill and skill[2] in self.scores:
                 if is_a_weapons and skill[2] == "dx":

@@ -26,13 +26,18 @@ from rules.stats.effects import split_outside_brackets
 _OF_A_SPELL = re.compile(r"(?i)concentration|half on (?:a )?(?:save|success)|\d\w\w[ -]level")
 _AFTER_A_FEATURE = re.compile(r"\.(?: |\Z)(?![^(]*\))|: | - ")
 _DENIAL = re.compile(
-    r"(?i)\W*(?:no\b(?! damage)|not\b|none|false|n/a|next|0?\Z|(?:\w+ )?at (?:level|lvl) \d+\W*\Z)"
+    r"(?i)[^\w✓]*+(?:no\b(?! da?m)|not\b|none|false|n/a|next|0?\Z"
+    r"|(?:\w+ )?at (?:level|lvl) \d+\W*\Z)"
 )
-_OF_A_CASTING = re.compile(r"(?i) \((?=[^()]*(?:conc|dc|ritual|action|level|\d))[^()]*\)")
+_A_POOL = re.compile(r"(?i)\b(?:lay on hands|ki|ki points|sorcery points) \d+")
+_OF_A_CASTING = re.compile(
+    r"(?i) \((?=[^()]*(?:conc|\bc\b|dc|save|ritual|action|level|\d))[^()]*\)"
+)
 # A word alone is a save only if dice follow. "Hex, Bless, Shield" is a list.
 _AN_ACTION = re.compile(
     r"[^,:(]+(?:=|, \w+, \d*d?\d"
-    r"|, (?:[-+]\d+|\d/\d+|auto|reaction|\w+ \d+|[\w ]+ negates)(?:,|;|\Z))"
+    r"|, (?:[-+]\d+|\d/\d+|auto|reaction|[\w ]+ negates"
+    r"|(?i:str|dex|con|int|wis|cha)\w* \d+)(?:,|;|\Z))"
 )
 _NEEDS_NO_THAC0 = re.compile(r"(?i)thac0|, (?:heal|auto|\w+ negates),")
 _SORTS = {
@@ -92,7 +97,9 @@ class Actions:
                 elif weapon and (written := self._attack(weapon, thac0, bonus)):
                     self._add(weapon, written, heading, named.level_in(text) or listed)
                     actions.add(fold(weapon.name))
-                elif weapon and self.game is FIFTH and _has_the_books_dice(weapon):
+                elif (
+                    weapon and self.game is FIFTH and _has_the_books_dice(weapon, self.sheet.level)
+                ):
                     bare.append(("spells", weapon.name))
                     draft.passed_over.append(text)
                 elif weapon:
@@ -289,8 +296,9 @@ class Actions:
         return 0, 0
 
 
-def _has_the_books_dice(weapon: Weapon) -> bool:
-    return named.is_usual(weapon.name) and weapon.damage.split()[0] == known_as(weapon.name).dice
+def _has_the_books_dice(weapon: Weapon, level: int) -> bool:
+    does = known_as(weapon.name).does.replace("{dice}", str(fifth.cantrip_dice(level)))
+    return named.is_usual(weapon.name) and weapon.damage.split()[0] in re.split("[ ,{]", does)
 
 
 def _is_for(skill: str, weapon: str) -> bool:
@@ -306,6 +314,7 @@ def _each_weapon(line: str, is_called_one: bool, may_be_names: bool) -> list[str
     if may_be_names:
         line = SPELL_LEVEL.sub("", line)
         names, bare = split_outside_brackets(line, ";,|"), re.sub(r"\([^()]*\)", "", line)
+        bare = _A_POOL.sub("", bare)
         is_prose = ": " in bare and not any(map(named.is_known_by_name, names))
         if not is_prose and not re.search(r"\dd\d|[-+]\d|\b\d\d\b(?! ?f[te]|')", bare):
             return names
