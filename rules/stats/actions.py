@@ -181,8 +181,9 @@ class Action(Value, frozen=True, tag="action", dict=True, gc=True):
     @cached_property
     def qualities(self) -> tuple[Quality, ...]:
         """A weapon's are in its name, as in "Sword +1" or "Silver dagger"."""
-        name, *asides = re.split(r"[(),/]", fold(self.name))
-        words = " ".join([name, *(each for each in asides if not _HEDGED.search(each))]).split()
+        pieces = re.split(r"\(([^()]*)\)", fold(self.name))
+        asides = (part for each in pieces[1::2] for part in re.split(",| / ", each))
+        words = " ".join([*pieces[::2], *(x for x in asides if not _HEDGED.search(x))]).split()
         words = [re.sub(r"\A\+[1-5]\Z", "magical", each) for each in words]
         return tuple(filter(None, map(quality_of, words + ["magical"] * self.is_spell)))
 

@@ -32,6 +32,7 @@ _GROUPS = {
     "bw": ("breath",),
     "sp": ("spells",),
 }
+USUAL_SAVES = (*ABILITIES, *ABILITIES_IN_FULL, *_LETTERS.values(), *_GOES_WITH, "dodge")
 
 _NAME = r"[^\W\d_]{1,20}(?:(?:' ?| )[^\W\d_]{1,20}){0,3}?"
 _OWN = re.compile(rf"(?P<name>{_NAME}):? ?(?P<value>[-+\d(].*|(?<= )d[\d%].*)")

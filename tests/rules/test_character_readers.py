@@ -1238,6 +1238,7 @@ def test_a_title_and_the_stats_beside_turning_are_kept():
         "spell attack +8, save dc 16",
         "Spellcasting (Int +4, DC 16, +8 to hit)",
         "Spells (DC 16, +4 Int)",
+        "Spells (Int +5, +8 to hit with spell attacks / DC 16)",
         "Spellcasting (DC 16, +8 to hit) Slots: 1st 4/4, 2nd 2/2",
     ],
 )
@@ -1288,3 +1289,28 @@ def test_a_heros_scores_by_both_names_and_ranks_with_no_sign():
     sheet = "Name: Gil\nStrength (ST): 9\nDexterity (DX): 12\nIntelligence (IQ): 10\n"
     given = stats(sheet + "Skills: Dagger 2\nWeapons: Dagger 1d6", game=GAMES[GameKey.HEROES])
     assert (given["hp"], given["attacks"]) == ("9", "Dagger, 3/14, 1d6")
+
+
+@pytest.mark.parametrize("word", ["range 10", "magic", "arrows 20"])
+def test_a_word_beside_a_weapon_is_not_a_save(word):
+    sheet = f"Name: Pip\nHP 4, AC 15\nAttacks:\nSpear, {word}, 1d6, +3 to hit"
+    assert stats(sheet)["attacks"] == "Spear, +3, 1d6"
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Spear, THAC0 18, 1d6, ranged",
+        "Web, spells 12, 1d6",
+        "Fire, breath, 3d6",
+        "Stab, extra, 1d6",
+    ],
+)
+def test_an_action_in_mettles_own_notation_is_kept_whole(line):
+    sheet = f"Name: Pip\nHP 4, AC 5, THAC0 19\nAttacks:\n{line}"
+    assert stats(sheet, game=GAMES[GameKey.BASIC])["attacks"] == line
+
+
+@pytest.mark.parametrize("name", ["Cpl. Hicks", "THORIN", "Zoë"])
+def test_a_name_in_a_paragraph(name):
+    assert stats(f"Name: {name}. class: Fighter. HP 9. AC 15.")["name"] == name

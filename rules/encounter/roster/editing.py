@@ -6,15 +6,13 @@ from rules.core.values import replace
 from rules.encounter import moments, rights
 from rules.encounter.actions import Edit
 from rules.encounter.combat import dying, losses
-from rules.encounter.combat.supplies import key_of
 from rules.encounter.draft import Draft, only
 from rules.encounter.events import HpSet, Note, StatsSet, StatusSet, who
 from rules.encounter.order import go_on_entering
 from rules.encounter.roster import naming
 from rules.encounter.roster.reminders import tell_of_reminders, tell_of_replaced
 from rules.encounter.state import Creature, Go, Slot
-from rules.stats import NONE, Initiative, StatBlock, read_stats
-from rules.stats.skills import chance_called
+from rules.stats import NONE, Initiative, StatBlock, items, read_stats
 
 
 def edit(draft: Draft, action: Edit) -> None:
@@ -33,7 +31,8 @@ def edit(draft: Draft, action: Edit) -> None:
         if action.hidden and not creature.hidden:
             naming.hide(draft, creature)
         set_points(draft, draft.now(creature), points[index] if points else None, action.max_hp)
-        if action.hp and (dice := action.hp.rolled_on) and not creature.is_character:
+        if action.hp and not creature.is_character:  # bare dice may only be what it has left
+            dice = action.hp.hit_dice or creature.hit_dice or action.hp.dice
             draft.put(replace(draft.now(creature), hit_dice=dice))
     restat(draft, targets, stats, adds=True)
     if action.name is not None:
@@ -104,10 +103,8 @@ def _added(typed: StatBlock, old: StatBlock) -> StatBlock:
     """Checks and counters are long lists, which nobody types again to give one more."""
     whole = {}
     for stat in {"checks", "counters"} & typed.values.keys():
-        every = (*old.values.get(stat, ()), *typed.values[stat])
-        whole[stat] = ", ".join(
-            {key_of(chance_called(each.name)): str(each) for each in every}.values()
-        )
+        every = items.changed(old.values.get(stat, ()), typed.values[stat])
+        whole[stat] = ", ".join(map(str, every))
     return read_stats(whole).joined_with(typed)
 
 

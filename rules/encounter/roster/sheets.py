@@ -1,7 +1,6 @@
 """The sheets that players keep. What they change in their own character is kept; no more."""
 
 from collections.abc import Mapping
-from typing import TypeVar
 
 from rules.core import limits
 from rules.core.names import fold
@@ -9,11 +8,10 @@ from rules.core.values import Value, replace
 from rules.encounter import actions
 from rules.encounter.events import Event, Note, Noted, who
 from rules.encounter.state import Creature, Encounter
-from rules.stats import Counter, StatBlock
+from rules.stats import StatBlock, items
 from rules.stats.counters import MOST_COUNTERS
-from rules.stats.skills import MOST_CHECKS, Skill
-
-_Item = TypeVar("_Item", bound=Skill | Counter)
+from rules.stats.items import Item
+from rules.stats.skills import MOST_CHECKS
 
 
 class SheetChange(Value, frozen=True):
@@ -50,14 +48,12 @@ def changed(
 
 
 def _item_by_item(
-    kept: tuple[_Item, ...], old: tuple[_Item, ...], new: tuple[_Item, ...]
-) -> tuple[_Item, ...]:
+    kept: tuple[Item, ...], old: tuple[Item, ...], new: tuple[Item, ...]
+) -> tuple[Item, ...]:
     """Return the kept list with only the changes that turned `old` into `new`."""
     if kept == old:
         return new
-    gone = {fold(each.name) for each in old} - {fold(each.name) for each in new}
-    every = (*kept, *(each for each in new if each not in old))
-    return tuple({fold(x.name): x for x in every if fold(x.name) not in gone}.values())
+    return items.changed(kept, [x for x in new if x not in old], [x for x in old if x not in new])
 
 
 def keep(

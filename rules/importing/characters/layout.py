@@ -8,7 +8,7 @@ from textwrap import fill
 
 from rules.documents.grids import split
 from rules.importing.characters.fifth import HIT_DICE
-from rules.importing.characters.labels import HEROES, LABEL, SCORES, field_of, section_of
+from rules.importing.characters.labels import HEROES, LABEL, SCORES, SECTIONS, field_of, section_of
 from rules.importing.characters.weapons import IS_A_WEAPON
 from rules.importing.records import RULE, plain
 from rules.stats import ABILITIES
@@ -28,7 +28,7 @@ _DECORATION = re.compile(
 _BBCODE = re.compile(r"(?i)\[/?(?:[biu]|size|colou?r|font|center|list|spoiler)(?:=[^\[\]\n]*)?\]")
 _NAME_AND_CLASS = re.compile(
     rf"(?i)\A(?!(?:{LABEL.pattern}) \|)([^|\n:]{{1,60}}) \| "
-    rf"(?=[^|\n]*(?:{'|'.join(HIT_DICE)})[^|\n]*\n)"
+    rf"(?=[^|\n]*\b(?:{'|'.join(HIT_DICE)})\b[^|\n]*\n)"
 )
 _OVER_ITS_VALUE = re.compile(
     rf"^([-+]?\d+\n)?(?:(?:{LABEL.pattern})(?:\n[-+]?\d[\dd/ ]*$){{1,2}}\n?)+", re.I | re.M
@@ -48,6 +48,9 @@ _SAVE_HEADING = r"(?:[DWPBS]|(?i:death|poison|wand|paraly|petri|stone|breath|spe
 _SPACED_SAVES = re.compile(
     r"(?m)^(?i:[^\w\n]*sav(?:es|ing throws)[:* ])?[ *]*+"
     rf"((?:{_SAVE_HEADING}[ *]++){{4}}{_SAVE_HEADING})[ *]*\n((?: *\d\d?\b){{5}}) *$"
+)
+_OPENS_A_STAT = "|".join(
+    [LABEL.pattern, *SECTIONS.values(), *HIT_DICE, "thief|elf|dwarf|alignment"]
 )
 _SENTENCE_END = re.compile(r"(?<!\bvs)\. (?=[A-Z])")
 _OF_A_MONSTER = {  # for those who write a sheet as a stat block
@@ -88,9 +91,7 @@ def lines_of(text: str) -> Iterator[str]:
     typed = text.replace("\xa0", " ").splitlines()
     if len(typed) == 1:  # a paragraph, whose first number comes after any "Capt." or "J. R."
         name, *rest = re.split(r"(?=\d)", typed[0], maxsplit=1)
-        name = re.sub(
-            r"(?<=[A-Za-z][a-z]{2})(?<!Mrs|Sgt|Gen|Col|Rev)(?<!Capt|Prof)\. (?=[A-Z])", "\n", name
-        )
+        name = re.sub(rf"(?i)\. (?=(?:{_OPENS_A_STAT})(?::| \Z))", "\n", name)
         typed = (name + _SENTENCE_END.sub("\n", "".join(rest))).splitlines()
     text = "\n".join(each if len(each) < _LONGEST else fill(each, _LONGEST) for each in typed)
     text = re.sub(r"(?m)^> ", "", _BBCODE.sub("", text))

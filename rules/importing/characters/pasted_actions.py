@@ -22,6 +22,7 @@ from rules.importing.characters.weapons import (
 )
 from rules.stats import ABILITIES
 from rules.stats.effects import split_outside_brackets
+from rules.stats.saves import USUAL_SAVES
 
 _OF_A_SPELL = re.compile(r"(?i)concentration|half on (?:a )?(?:save|success)|\d\w\w[ -]level")
 _AFTER_A_FEATURE = re.compile(r"\.(?: |\Z)(?![^(]*\))|: | - ")
@@ -33,13 +34,14 @@ _A_POOL = re.compile(r"(?i)\b(?:lay on hands|ki|ki points|sorcery points) \d+")
 _OF_A_CASTING = re.compile(
     r"(?i) \((?=[^()]*(?:conc|\bc\b|dc|save|ritual|action|level|\d))[^()]*\)"
 )
+# Mettle's notation takes any word for a save, but a sheet's "range 10" or "magic" is none.
+_SAVE = rf"(?:{'|'.join(USUAL_SAVES)})s?"
 # A word alone is a save only if dice follow. "Hex, Bless, Shield" is a list.
 _AN_ACTION = re.compile(
-    r"[^,:(]+(?:=|, \w+, \d*d?\d"
-    r"|, (?:[-+]\d+|\d/\d+|auto|reaction|[\w ]+ negates"
-    r"|(?i:str|dex|con|int|wis|cha)\w* \d+)(?:,|;|\Z))"
+    rf"(?i)[^,:(]+(?:=|, (?:heal|extra|{_SAVE}), \d*d?\d"
+    rf"|, (?:[-+]\d+|\d/\d+|auto|reaction|[\w ]+ negates|(?:thac0|{_SAVE}) \d+)(?:,|;|\Z))"
 )
-_NEEDS_NO_THAC0 = re.compile(r"(?i)thac0|, (?:heal|auto|\w+ negates),")
+_NEEDS_NO_THAC0 = re.compile(rf"(?i)thac0|, (?:heal|auto|extra|[\w ]+ negates|{_SAVE}(?: \d+)?),")
 _SORTS = {
     "sword": "rapier|scimitar|sabre|saber|cutlass",
     "axe": "hatchet",
