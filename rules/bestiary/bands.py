@@ -39,7 +39,7 @@ def muster(text: str, count: int | None, typed: StatBlock, lookup: Lookup) -> li
     """Return who is to be added. What was typed goes for them all."""
     reader = _Reader(lookup)
     recruits = list(reader.recruits(reader.parts(tidy(text), typed, count), typed))
-    return _share_out(hp_list(typed.hp), recruits)
+    return _share_out(typed.hp, recruits)
 
 
 def known_band(text: str, lookup: Lookup) -> list[tuple[str, str]]:
@@ -75,16 +75,16 @@ def _how_many(count: str) -> Amount:
     return read_amount(count, what="A count")
 
 
-def _share_out(points: list[int], band: list[Recruits]) -> list[Recruits]:
+def _share_out(hp: HitPoints | None, band: list[Recruits]) -> list[Recruits]:
     """Give each kind its own stretch of one list of hit points, if there is one."""
-    if not points or len(band) < 2:
+    if not (hp and (points := hp_list(hp))) or len(band) < 2:
         return band
     counts = [each.count or Amount(bonus=1) for each in band]
     if any(n.has_dice for n in counts) or sum(n.bonus for n in counts) != len(points):
         raise RuleError("A list of hit points needs one number for each creature of the band.")
     left = iter(points)
     return [
-        replace(each, stats=replace(each.stats, hp=HitPoints(tuple(islice(left, n.bonus)))))
+        replace(each, stats=replace(each.stats, hp=replace(hp, listed=(*islice(left, n.bonus),))))
         for each, n in zip(band, counts, strict=True)
     ]
 
@@ -211,7 +211,8 @@ class _Reader:
             stats = typed.over(_for_count(found.entry, count)) if found else plain
             how_many = None if count is None else _how_many(count)
             source = found.source if found and stats != plain else None
-            yield Recruits(stats, how_many, source, found.entry.hp if found and typed.hp else None)
+            usual_hp = found.entry.hp if found and found.entry.hp != stats.hp else None
+            yield Recruits(stats, how_many, source, usual_hp)
 
     def _saved_band(self, band: StatBlock, typed: StatBlock) -> list[Recruits]:
         shared = replace(typed.joined_with(band), name="", members=None)
@@ -220,7 +221,7 @@ class _Reader:
         recruits = list(self.recruits(parts, shared))
         self._open_bands.remove(fold(band.name))
         listed = [] if hp_list(typed.hp) else hp_list(shared.hp)
-        return _share_out(listed, recruits)
+        return _share_out(shared.hp if listed else None, recruits)
 
 
 def _too_many() -> RuleError:

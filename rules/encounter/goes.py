@@ -22,6 +22,7 @@ from rules.encounter.events import (
     who,
 )
 from rules.encounter.state import HESITANT, STANDING, Creature, Status
+from rules.games import Game
 from rules.stats import MELEE, Situation, Verb
 
 _AS_IS_LIKELY = Situation()
@@ -53,7 +54,7 @@ def _note_who_acted(draft: Draft) -> None:
     acted = {
         each.id
         for each in up
-        if each.id in ordered.attackers and _takes_its_go(each, ordered)
+        if each.id in ordered.attackers and _takes_its_go(draft.game, each, ordered)
         if aimed_at - {each.side in party} or not party
     }
     if acted and not state.between_fights:
@@ -61,12 +62,15 @@ def _note_who_acted(draft: Draft) -> None:
         draft.state = replace(state, acted=tuple(sorted(acted)))
 
 
-def _takes_its_go(creature: Creature, ordered: AttackOrdered) -> bool:
-    """A mark or a legendary action does not, and nor may a roar."""
-    _, blows = attackers.choice_of(creature, ordered.using)
-    own = (b for b in blows if b.harms or b.allowance)
-    own = (b for b in own if not tactics.is_for_others_goes(creature, b))
-    return any(b.damage or b.rolls_to_hit or b.is_spell or b.targets or b.allowance for b in own)
+def _takes_its_go(game: Game, creature: Creature, ordered: AttackOrdered) -> bool:
+    """A mark or a legendary action does not, and nor may a monster's roar."""
+    for blow in attackers.choice_of(creature, ordered.using)[1]:
+        does = (clause for each in blow.effects for clause in influences.clauses_of(game, each))
+        is_a_mark = not blow.harms and any(each.verb is Verb.MARKED for each in does)
+        is_aimed = blow.damage or blow.rolls_to_hit or blow.is_spell or blow.targets
+        if (is_aimed or creature.player) and not is_a_mark:
+            return not tactics.is_for_others_goes(creature, blow)
+    return False
 
 
 def revise(draft: Draft, action: actions.Revise) -> None:

@@ -47,7 +47,7 @@ _NAMED_RANGE = re.compile(
     r"(?:(?:very )?steady|unreliable|unsteady|average|elite|champion|fanatic|fearless)"
     r" ?\((\d\d?)(?: ?- ?(\d\d?))?\)"
 )
-_WHOLE_HIT_DICE = re.compile(r"([1-9]\d?)(\+\d\d?|-1)?\**(?: ?\(|\Z)")
+_WHOLE_HIT_DICE = re.compile(r"([1-9]\d?)(\+\d\d?|-1)?")
 _HIT_DICE = re.compile(
     r"(\d{1,3}|1[/⁄][24]) ?([-+] ?\d{1,3})?\**(?: ?\((?:\+\d+|[a-z ]+(?:\d+ hd)?)\))?"
 )
@@ -173,9 +173,13 @@ def _with_hit_dice(hp: str, fields: Fields) -> str:
     """Sleep goes by hit dice in the old games, so only there are they kept beside a number."""
     if fields["challenge"] or fields["dex"]:
         return re.sub(r"\A(\d+) ?\( ?\d*d\d[^()]*\)\Z", r"\1", hp)
-    whole = _WHOLE_HIT_DICE.match(fold(fields["hit dice"]))
-    is_plain = re.fullmatch(r"\d{1,4}(?:, \d{1,4})*", hp)
-    return f"{hp} ({whole[1]}d8{whole[2] or ''})" if whole and is_plain else hp
+    text = fold(fields["hit dice"]).partition("(")[0].replace(" ", "").rstrip("*")
+    if whole := _WHOLE_HIT_DICE.fullmatch(text):
+        text = f"{whole[1]}d8{whole[2] or ''}"
+    elif text in ("½", "1/2", "1⁄2"):
+        text = "1d4"
+    is_plain = re.fullmatch(r"\d{1,4}(?:, ?\d\d?)* \(\d\d?d\d\d?(?:[-+]\d\d?)?\)", f"{hp} ({text})")
+    return f"{hp} ({text})" if is_plain else hp
 
 
 def _hit_points(fields: Fields) -> str:

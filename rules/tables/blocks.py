@@ -13,7 +13,7 @@ from rules.documents.quantities import Span
 from rules.tables.chains import Chain, Start, chains_in, parted, plain_start
 from rules.tables.lines import wraps
 from rules.tables.pages import page_ends
-from rules.tables.sketch import BULLET, DICE, GAP, follows, is_a_roll
+from rules.tables.sketch import BULLET, DICE, GAP, follow_on, follows, is_a_roll
 from rules.tables.table import NOTHING
 
 _NUMBER = re.compile(r"(?<![\d+–-])(?<![+×] )(?<!\dd)\d")
@@ -339,7 +339,8 @@ def _begin_with_more_ranges(starts: list[Start], texts: list[str]) -> bool:
     inner = (plain_start(each.text) for each in starts if each.span.low < each.span.high)
     ranged = [each for each in inner if each and each.span.low < each.span.high]
     is_rising = all(a.span.high < b.span.low for a, b in pairwise(ranged))
-    is_rising &= len(ranged) > 3 and any(map(_ONLY_ROLLS_ARE_SO.search, texts))
+    is_whole = follow_on(each.span for each in ranged) and all(x.text[:2].istitle() for x in ranged)
+    is_rising &= len(ranged) > 3 and (is_whole or any(map(_ONLY_ROLLS_ARE_SO.search, texts)))
     return is_rising or all(_RANGES.fullmatch(start.text) for start in starts)
 
 

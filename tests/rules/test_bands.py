@@ -129,3 +129,11 @@ def test_an_entry_with_a_list_of_hit_points_comes_in_any_number(count, hp):
     lookup = Lookup(Catalog(own.get, own.keys), GAMES[GameKey.FIFTH])
     (recruits,) = muster(f"{count} Orcs", None, block(), lookup)
     assert (str(recruits.count), recruits.stats.given["hp"]) == (count, hp)
+
+
+def test_hit_dice_outlast_a_count_and_a_share_of_a_list():
+    entry = block("Ruffian", "4, 5, 6 (1d8)")
+    lookup = Lookup(Catalog({"ruffian": entry}.get, lambda: ["Ruffian"]), GAMES[GameKey.BASIC])
+    recruits = muster("1d4 Ruffians", None, block(), lookup)
+    recruits += muster("2 Griks, 1 Grok", None, block(hp="4, 5, 6 (1d8)"), lookup)
+    assert [str(each.hit_dice) for each in recruits] == ["1d8"] * 3

@@ -125,3 +125,12 @@ def test_hit_dice_are_known_however_they_were_given():
     fight.rng = lambda count, sides: [2] * count
     fight.attack("Monsters", "Oz")
     assert all(each.effects for each in fight.state.creatures[1:])
+
+
+@pytest.mark.parametrize(
+    ("given", "dice"),
+    [("HD ½ (2hp)", "1d4"), ("HD 4 + 1, hp 19", "4d8+1"), ("HD 1, hp 4,5", "1d8")],
+)
+def test_hit_dice_beside_hit_points(given, dice):
+    (entry,) = importing.read(f"Imp: AC 6, {given}, ML 8").entries
+    assert str(entry.hp.hit_dice) == dice

@@ -466,7 +466,7 @@ def test_checks_and_counters_are_added_to():
     fight.join("Ann", checks="stealth +1, dex +2", counters="torches 3")
     fight.edit("Ann", checks="Stealth +5, insight +1", counters="Surge 1/short rest")
     given = fight["Ann"].stats.given
-    assert given["checks"] == "stealth +5, dex +2, insight +1"
+    assert given["checks"] == "dex +2, stealth +5, insight +1"
     assert given["counters"] == "torches 3, Surge 1/short rest"
     fight.edit("Ann", counters="none")
     assert not fight["Ann"].stats.counters
@@ -502,3 +502,28 @@ def test_healing_leaves_one_their_weapon_and_their_foe():
     fight.attack("Ann", "Ann", "Mend")
     (go,) = habits.usual_goes(fight.state)
     assert (go.using, go.foes[0].name) == ("Axe", "Orc 2")
+
+
+def test_adding_a_check_drops_no_other():
+    fight = Game(game=GameKey.BASIC)
+    fight.join("Ann", checks="find traps 10%, detect room traps 2/6, hear noise 2/6")
+    fight.edit("Ann", checks="listen 3/6")
+    assert [each.name for each in fight["Ann"].stats.checks] == [
+        "find traps",
+        "detect room traps",
+        "listen",
+    ]
+
+
+@pytest.mark.parametrize(("using", "hp"), [("Hex", 8), ("Web", 10), ("Scare", 10)])
+def test_only_a_mark_leaves_a_stand_in_the_attack(using, hp):
+    fight = Game(game=GameKey.FIFTH)
+    attacks = "Dart, auto, 2; Web, auto, restrained; Scare, dex 30 negates, frightened"
+    fight.join(
+        "Ann", initiative="9", attacks=f"{attacks}; Hex, auto, Hex (+0 damage from its source)"
+    )
+    fight.add("Orc", initiative="1", saves="dex +0")
+    fight.next()
+    fight.attack("Orc", using=using, by=PLAYER)
+    run(fight, ids=(fight["Ann"].id,))
+    assert fight["Orc"].hp == hp
