@@ -114,11 +114,14 @@ def _require_readable(state: Encounter, before: Encounter) -> None:
         raise RuleError(f"That is more than an encounter can hold: {error}") from None
 
 
+def _set_present(db: sqlite3.Connection, encounter: str, state: Encounter, encoded: bytes) -> None:
+    db.execute("UPDATE encounters SET state = ? WHERE id = ?", (encoded, encounter))
+    nudges.schedule(db, encounter, state)
+
+
 def _save(db: sqlite3.Connection, encounter: str, state: Encounter, past: dict[int, bytes]) -> None:
     """Set the present. `past` must begin with the newest earlier state, which is packed by it."""
-    present = encode(state)
-    db.execute("UPDATE encounters SET state = ? WHERE id = ?", (present, encounter))
-    nudges.schedule(db, encounter, state)
+    _set_present(db, encounter, state, present := encode(state))
     for number, packed in zip(past, pack_past(present, past.values()), strict=True):
         db.execute(_SET_UNDO, (packed, encounter, number))
 
@@ -183,15 +186,17 @@ def rewind(
     db: sqlite3.Connection, encounter: str, count: int, present: Encounter, by: int
 ) -> Encounter:
     """Take back the newest `count` steps that can be, and return the state before them."""
-    past = list(_past(db, encounter, count + 1).items())
-    undone, remaining = past[:count], past[count:]
+    undone = _past(db, encounter, count)
     sql = "DELETE FROM steps WHERE encounter = ? AND number = ? RETURNING user, kept"
-    for number, _ in undone:
+    for number in undone:
         user, kept = db.execute(sql, (encounter, number)).fetchone()
         if kept:
             characters.take_back(db, user, kept, by=by)
-    state = undo.restored(decode_state(undone[-1][1]), present)
-    _save(db, encounter, state, dict(remaining))
+    # What remains of the past is packed by these very bytes, so mostly nothing is packed again.
+    earlier = decode_state(encoded := undone[min(undone)])
+    _set_present(db, encounter, earlier, encoded)
+    if (state := undo.restored(earlier, present)) != earlier:
+        _save(db, encounter, state, _past(db, encounter, 1))
     return state
 
 

@@ -69,6 +69,16 @@ async def test_one_undo_button_takes_back_one_step_after_a_change_of_referee(fig
     assert len(fight.state.creatures) == 5
 
 
+async def test_an_undo_from_before_a_new_referee_keeps_them_over_a_restart(fight):
+    for amount in ("1", "2"):
+        await fight.referee("damage", target="Rowena", amount=amount)
+    await fight.referee("encounter referee", member=fight.other.actor)
+    await fight.referee("undo")
+    await fight.restart()
+    assert not (await fight.other("undo")).refused
+    assert fight.member("Rowena").hp == 12
+
+
 async def test_the_panels_selection_clears_and_fights_on_rallies(fight):
     referee = fight.referee
     await referee("status", target="Goblin 1", state="fleeing")
