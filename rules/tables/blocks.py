@@ -336,11 +336,12 @@ def _go_on_within(starts: list[Start], texts: list[str]) -> bool:
 
 def _begin_with_more_ranges(starts: list[Start], texts: list[str]) -> bool:
     """Tell a second column of numbers to roll from counts, such as "1-10 gp"."""
-    inner = (plain_start(each.text) for each in starts if each.span.low < each.span.high)
-    ranged = [each for each in inner if each and each.span.low < each.span.high]
+    inner = [found for each in starts if (found := plain_start(each.text))]
+    ranged = [each for each in inner if each.span.low < each.span.high]
     is_rising = all(a.span.high < b.span.low for a, b in pairwise(ranged))
-    is_whole = follow_on(each.span for each in ranged) and all(x.text[:2].istitle() for x in ranged)
-    is_rising &= len(ranged) > 3 and (is_whole or any(map(_ONLY_ROLLS_ARE_SO.search, texts)))
+    is_rising &= len(ranged) > 2 and any(each.span.low < each.span.high for each in starts)
+    is_whole = follow_on(each.span for each in inner) and len({each.text for each in inner}) > 3
+    is_rising &= is_whole or any(map(_ONLY_ROLLS_ARE_SO.search, texts))
     return is_rising or all(_RANGES.fullmatch(start.text) for start in starts)
 
 

@@ -822,7 +822,9 @@ def test_a_row_keeps_all_of_its_own_words(text, second):
     "text",
     [
         "d20 d100 Card\n1-5 01-10 Sun\n6-10 11-40 Moon\n11-15 41-60 Key\n16-20 61-00 Gem",
-        "1-10 01-05 1d4 orcs\n11-20 6-30 rats\n21-50 31-60 1d6 bats\n51-100 61-100 1d8 ants",
+        "d20 d12 Foe\n1-4 1-2 Orcs\n5-8 3-4 Rats\n9-10 5 Bats\n11-15 6-8 Ants\n16-20 9-12 Elves",
+        "Day Night Foe\n1-4 1-2 Monks\n5-8 3-6 Bandits\n9-12 7-12 1d6 wolves\n13-20 13-20 Ghouls",
+        "1-10 1-5 1d4 orcs\n11-20 6-30 rats\n21-50 31-60 1d6 bats\n51-100 61-100 1d8 ants",
         "Seen once or\ndescribed\n01-43 44-53 54-73 74-00",
     ],
 )
