@@ -32,7 +32,8 @@ _GROUPS = {
     "bw": ("breath",),
     "sp": ("spells",),
 }
-USUAL_SAVES = (*ABILITIES, *ABILITIES_IN_FULL, *_LETTERS.values(), *_GOES_WITH, "dodge")
+ONLY_SAVES = (*_LETTERS.values(), "dodge")
+USUAL_SAVES = (*ONLY_SAVES, *ABILITIES, *ABILITIES_IN_FULL, *_GOES_WITH)
 
 _NAME = r"[^\W\d_]{1,20}(?:(?:' ?| )[^\W\d_]{1,20}){0,3}?"
 _OWN = re.compile(rf"(?P<name>{_NAME}):? ?(?P<value>[-+\d(].*|(?<= )d[\d%].*)")

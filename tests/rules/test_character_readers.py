@@ -1238,6 +1238,8 @@ def test_a_title_and_the_stats_beside_turning_are_kept():
         "spell attack +8, save dc 16",
         "Spellcasting (Int +4, DC 16, +8 to hit)",
         "Spells (DC 16, +4 Int)",
+        "Spells (Int 18 [+4], DC 16)",
+        "Spells (DC 16, ability +4)",
         "Spells (Int +5, +8 to hit with spell attacks / DC 16)",
         "Spellcasting (DC 16, +8 to hit) Slots: 1st 4/4, 2nd 2/2",
     ],
@@ -1291,7 +1293,7 @@ def test_a_heros_scores_by_both_names_and_ranks_with_no_sign():
     assert (given["hp"], given["attacks"]) == ("9", "Dagger, 3/14, 1d6")
 
 
-@pytest.mark.parametrize("word", ["range 10", "magic", "arrows 20"])
+@pytest.mark.parametrize("word", ["range 10", "magic", "arrows 20", "Str", "poison"])
 def test_a_word_beside_a_weapon_is_not_a_save(word):
     sheet = f"Name: Pip\nHP 4, AC 15\nAttacks:\nSpear, {word}, 1d6, +3 to hit"
     assert stats(sheet)["attacks"] == "Spear, +3, 1d6"
@@ -1314,3 +1316,9 @@ def test_an_action_in_mettles_own_notation_is_kept_whole(line):
 @pytest.mark.parametrize("name", ["Cpl. Hicks", "THORIN", "Zoë"])
 def test_a_name_in_a_paragraph(name):
     assert stats(f"Name: {name}. class: Fighter. HP 9. AC 15.")["name"] == name
+
+
+@pytest.mark.parametrize("bonus", ["spell attack modifier +8", "attack mod +8", "Int +8 to hit"])
+def test_a_printed_spell_attack_is_not_worked_out_from_the_dc(bonus):
+    sheet = f"Name: Zeb\nWizard 5\nHP 27\nAC 12\nSpellcasting ({bonus}, DC 15)\nCantrips: Fire Bolt"
+    assert stats(sheet)["attacks"].startswith("Fire Bolt, +8,")

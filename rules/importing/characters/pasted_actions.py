@@ -22,7 +22,7 @@ from rules.importing.characters.weapons import (
 )
 from rules.stats import ABILITIES
 from rules.stats.effects import split_outside_brackets
-from rules.stats.saves import USUAL_SAVES
+from rules.stats.saves import ONLY_SAVES, USUAL_SAVES
 
 _OF_A_SPELL = re.compile(r"(?i)concentration|half on (?:a )?(?:save|success)|\d\w\w[ -]level")
 _AFTER_A_FEATURE = re.compile(r"\.(?: |\Z)(?![^(]*\))|: | - ")
@@ -34,14 +34,15 @@ _A_POOL = re.compile(r"(?i)\b(?:lay on hands|ki|ki points|sorcery points) \d+")
 _OF_A_CASTING = re.compile(
     r"(?i) \((?=[^()]*(?:conc|\bc\b|dc|save|ritual|action|level|\d))[^()]*\)"
 )
-# Mettle's notation takes any word for a save, but a sheet's "range 10" or "magic" is none.
-_SAVE = rf"(?:{'|'.join(USUAL_SAVES)})s?"
+# Mettle's notation takes any word for a save, but a sheet's "range 10" or "Dex" is none.
+_SAVE = rf"(?:{'|'.join(USUAL_SAVES)})s? \d+"
+_WITH_NO_ROLL = "|".join(("heal", "extra", *ONLY_SAVES))
 # A word alone is a save only if dice follow. "Hex, Bless, Shield" is a list.
 _AN_ACTION = re.compile(
-    rf"(?i)[^,:(]+(?:=|, (?:heal|extra|{_SAVE}), \d*d?\d"
-    rf"|, (?:[-+]\d+|\d/\d+|auto|reaction|[\w ]+ negates|(?:thac0|{_SAVE}) \d+)(?:,|;|\Z))"
+    rf"(?i)[^,:(]+(?:=|, (?:{_WITH_NO_ROLL}), \d*d?\d"
+    rf"|, (?:[-+]\d+|\d/\d+|auto|reaction|[\w ]+ negates|thac0 \d+|{_SAVE})(?:,|;|\Z))"
 )
-_NEEDS_NO_THAC0 = re.compile(rf"(?i)thac0|, (?:heal|auto|extra|[\w ]+ negates|{_SAVE}(?: \d+)?),")
+_NEEDS_NO_THAC0 = re.compile(rf"(?i)thac0|, (?:auto|{_WITH_NO_ROLL}|[\w ]+ negates|{_SAVE}),")
 _SORTS = {
     "sword": "rapier|scimitar|sabre|saber|cutlass",
     "axe": "hatchet",

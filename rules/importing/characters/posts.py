@@ -116,7 +116,11 @@ _ANOTHERS_STATS = re.compile(
 )
 _TURNING = re.compile(r"(?i)turn(?:ing)? undead: (?!.*[:%]).*\b(?:hd|skeleton)")
 _IN_A_HEADING = re.compile(r"\(([^()\d]*+\d[^()]*)\)")
-_OF_A_SCORE = re.compile(rf"(?i)\b(?:{SCORES}|mod\w*|prof\w*|pb):? \+\d+|\+\d+ (?:{SCORES})\b")
+# Any other bonus beside a spell DC is an ability's, or proficiency.
+_TO_HIT = re.compile(
+    r"(?i)(?:attack|atk|hit)[a-z :]{0,12}(\+\d\d?)\b|(\+\d\d?) (?:to |spell )?(?:hit|attack|atk)"
+    r"|(?:\A|[,;/|] ?)(\+\d\d?) ?(?:\Z|[,;/|])"
+)
 _LISTS = ("spells", "other")  # under which a feature's name means something else
 _HAS_DAMAGE = re.compile(r"\b\d*d(?!20)\d+|\(\d-\d\d?\)", re.IGNORECASE)
 
@@ -200,10 +204,9 @@ def read_post(text: str, draft: Draft) -> Post:
 def _read_aside(post: Post, draft: Draft, aside: re.Match[str], section: str) -> None:
     """Read the brackets of a heading such as "Spellcasting (DC 15, +7 to hit)"."""
     dc = re.search(r"(?i)\bdc:? ?(\d\d)\b", aside[1])
-    hit = re.search(r"\+\d\d?\b", _OF_A_SCORE.sub("", aside[1]))
     if section == "spells" and dc:
         post.values["spell dc"].append(dc[1])
-        post.values["spell attack"] += [hit[0]] if hit else []
+        post.values["spell attack"] += map("".join, _TO_HIT.findall(aside[1])[:1])
     else:
         draft.passed_over.append(aside.string)
 
