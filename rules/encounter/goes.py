@@ -24,6 +24,7 @@ from rules.encounter.events import (
 from rules.encounter.state import HESITANT, STANDING, Creature, Status
 from rules.games import Game
 from rules.stats import MELEE, Situation, Verb
+from rules.stats.conditions import FRIGHTENED, effect_key
 
 _AS_IS_LIKELY = Situation()
 _Melee = defaultdict[str, dict[str, str]]  # for each side, the target that each is on
@@ -63,12 +64,13 @@ def _note_who_acted(draft: Draft) -> None:
 
 
 def _takes_its_go(game: Game, creature: Creature, ordered: AttackOrdered) -> bool:
-    """A mark or a legendary action does not, and nor may a monster's roar."""
+    """A mark or a legendary action does not, nor a monster's roar, which comes with attacks."""
     for blow in attackers.choice_of(creature, ordered.using)[1]:
         does = (clause for each in blow.effects for clause in influences.clauses_of(game, each))
         is_a_mark = not blow.harms and any(each.verb is Verb.MARKED for each in does)
-        is_aimed = blow.damage or blow.rolls_to_hit or blow.is_spell or blow.targets
-        if (is_aimed or creature.player) and not is_a_mark:
+        frightens = {effect_key(each.name) for each in blow.effects} == {FRIGHTENED}
+        is_a_roar = frightens and not (blow.damage or blow.is_spell or creature.player)
+        if not is_a_mark and not is_a_roar:
             return not tactics.is_for_others_goes(creature, blow)
     return False
 

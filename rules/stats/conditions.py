@@ -23,7 +23,7 @@ _OTHER_SPELLINGS = {
     "stunned": ("stun",),
     "unconscious": (),
 }
-EXHAUSTION = "exhaustion"
+EXHAUSTION, FRIGHTENED = "exhaustion", "frightened"
 CONDITIONS = frozenset(_OTHER_SPELLINGS)
 _USUAL = {other: usual for usual, others in _OTHER_SPELLINGS.items() for other in others} | {
     "blessed": "bless",

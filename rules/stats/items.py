@@ -10,13 +10,19 @@ from rules.stats.skills import Skill, chance_called
 Item = TypeVar("Item", bound=Skill | Counter)
 
 
-def _key(item: Skill | Counter) -> str:
-    return singular(chance_called(fold(item.name)))
+def _are_one(a: Skill | Counter, b: Skill | Counter) -> bool:
+    """Listening is hearing noise, but a thief's 10% for traps is not a dwarf's 2 in 6."""
+    names = fold(a.name), fold(b.name)
+    if singular(names[0]) == singular(names[1]):
+        return True
+    if not (isinstance(a, Skill) and isinstance(b, Skill) and a.trial and b.trial):
+        return False
+    return a.trial.dice == b.trial.dice and chance_called(names[0]) == chance_called(names[1])
 
 
 def changed(
     old: Iterable[Item], new: Sequence[Item], gone: Iterable[Item] = ()
 ) -> tuple[Item, ...]:
     """Return the new after those of the old that are neither given again nor gone."""
-    keys = {*map(_key, new), *map(_key, gone)}
-    return (*(each for each in old if _key(each) not in keys), *new)
+    others = (*new, *gone)
+    return (*(each for each in old if not any(_are_one(each, x) for x in others)), *new)

@@ -134,3 +134,12 @@ def test_hit_dice_are_known_however_they_were_given():
 def test_hit_dice_beside_hit_points(given, dice):
     (entry,) = importing.read(f"Imp: AC 6, {given}, ML 8").entries
     assert str(entry.hp.hit_dice) == dice
+
+
+@pytest.mark.parametrize(("first", "then", "dice"), [("40", "1d6", "None"), ("1d8", "9d8", "9d8")])
+def test_edited_dice_are_hit_dice_only_if_they_set_the_maximum(first, then, dice):
+    fight = Game(game=GameKey.BASIC)
+    fight.rng = lambda count, sides: [2] * count
+    fight.add("Giant", hp=first)
+    fight.edit("Giant", hp=then)
+    assert str(fight["Giant"].hit_dice) == dice

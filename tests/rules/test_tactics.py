@@ -507,12 +507,18 @@ def test_healing_leaves_one_their_weapon_and_their_foe():
 def test_adding_a_check_drops_no_other():
     fight = Game(game=GameKey.BASIC)
     fight.join("Ann", checks="find traps 10%, detect room traps 2/6, hear noise 2/6")
-    fight.edit("Ann", checks="listen 3/6")
-    assert [each.name for each in fight["Ann"].stats.checks] == [
-        "find traps",
-        "detect room traps",
-        "listen",
-    ]
+    fight.edit("Ann", checks="find traps 15%, listen 3/6")
+    given = fight["Ann"].stats.given["checks"]
+    assert given == "detect room traps 2 in 6, find traps 15%, listen 3 in 6"
+
+
+@pytest.mark.parametrize(
+    ("brings", "bites"), [("frightened, 4 targets", True), ("restrained, recharge 5", False)]
+)
+def test_only_a_roar_leaves_a_monster_its_attack(brings, bites):
+    fight = monsters_up(f"Bite, auto, 3; Trick, dex 30 negates, {brings}", count=1)
+    fight.attack("Ann", "Orc", "Trick")
+    assert bool(planned(fight)) is bites
 
 
 @pytest.mark.parametrize(("using", "hp"), [("Hex", 8), ("Web", 10), ("Scare", 10)])

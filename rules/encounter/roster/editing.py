@@ -31,9 +31,11 @@ def edit(draft: Draft, action: Edit) -> None:
         if action.hidden and not creature.hidden:
             naming.hide(draft, creature)
         set_points(draft, draft.now(creature), points[index] if points else None, action.max_hp)
-        if action.hp and not creature.is_character:  # bare dice may only be what it has left
-            dice = action.hp.hit_dice or creature.hit_dice or action.hp.dice
-            draft.put(replace(draft.now(creature), hit_dice=dice))
+        if action.hp and not creature.is_character:
+            after = draft.now(creature)
+            # Bare dice that set no maximum are only what it has left.
+            rolled = action.hp.dice if after.max_hp == after.hp != creature.max_hp else None
+            draft.put(replace(after, hit_dice=action.hp.hit_dice or rolled or creature.hit_dice))
     restat(draft, targets, stats, adds=True)
     if action.name is not None:
         before = draft.now(targets[0])
