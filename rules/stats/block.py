@@ -18,11 +18,12 @@ from rules.core.values import Name, Stat, Value, replace
 from rules.dice import NONE_SAVED, Amount
 from rules.games import NO_GAME, Game
 from rules.morale import Rating, parse_rating
+from rules.stats import items
 from rules.stats.action_reading import Saved, read_attacks
 from rules.stats.actions import Attacks, Repertoire
 from rules.stats.armor_class import ArmorClass, read_ac
 from rules.stats.conditions import family
-from rules.stats.counters import Counter, read_counters
+from rules.stats.counters import MOST_COUNTERS, Counter, read_counters
 from rules.stats.effects import Effect, read_traits
 from rules.stats.known_effects import standing_traits
 from rules.stats.notes import Limit, StatNote, read_notes
@@ -32,11 +33,12 @@ from rules.stats.numbers import (
     read_hit_points,
     read_initiative,
     read_whole,
+    require_few,
     within,
 )
 from rules.stats.resistances import Resistance, read_resistances
 from rules.stats.saves import Save, read_saves
-from rules.stats.skills import Skill, read_skills
+from rules.stats.skills import MOST_CHECKS, Skill, read_skills
 from rules.stats.sorts import race_in
 
 # Typed to take a stat away, where one would otherwise be kept or filled in.
@@ -134,6 +136,16 @@ class StatBlock(Value, frozen=True, dict=True, gc=True):
         """Return these stats joined with the base's, with no more word of those cleared."""
         return replace(self.joined_with(base), cleared=())
 
+    def added_to(self, base: "StatBlock") -> "StatBlock":
+        """Return these stats, with the base's other checks and counters where these have any."""
+        longer: dict[str, Any] = {}
+        for stat, most in (("checks", MOST_CHECKS), ("counters", MOST_COUNTERS)):
+            if given := getattr(self, stat):
+                longer[stat] = every = items.changed(getattr(base, stat), given)
+                _require_room(stat, _NOTATIONS[stat].write(every))
+                require_few(len(every), most, stat)
+        return replace(self, **longer)
+
     def without(self, *stats: str) -> "StatBlock":
         values = {stat: value for stat, value in self.values.items() if stat not in stats}
         return StatBlock(**values, cleared=tuple(s for s in self.cleared if s not in stats))
@@ -221,6 +233,11 @@ STATS = tuple(_NOTATIONS)
 _NAMES = ("name", "side")  # which may well be "None"
 
 
+def _require_room(stat: str, text: str) -> None:
+    if len(text) > (room := _NOTATIONS[stat].room):
+        raise RuleError(f"That {stat} is too long: it can have at most {room:,} characters.")
+
+
 def read_stats(
     typed: Mapping[str, str | int | None], game: Game = NO_GAME, saved: Saved = NONE_SAVED
 ) -> StatBlock:
@@ -230,13 +247,13 @@ def read_stats(
     for stat, given in typed.items():
         if given is None:
             continue
-        text, (read, write, room) = str(given), _NOTATIONS[stat]
+        text, notation = str(given), _NOTATIONS[stat]
+        _require_room(stat, text)
         is_none = stat not in _NAMES and fold(text) in (NONE, "")
-        value = () if is_none or len(text) > room else read(_Typed(text, game, saved))
-        if len(text) > room or (value != () and len(write(value)) > room):
-            raise RuleError(f"That {stat} is too long: it can have at most {room:,} characters.")
+        value = () if is_none else notation.read(_Typed(text, game, saved))
         if value == ():
             cleared.append(stat)
         else:
+            _require_room(stat, notation.write(value))
             values[stat] = value
     return StatBlock(**values, cleared=tuple(cleared))

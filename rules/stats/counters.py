@@ -10,6 +10,7 @@ from rules.core.errors import RuleError
 from rules.core.names import clean_name, fold, tidy
 from rules.core.values import Name, Stat, Value
 from rules.dice import Amount, read_amount
+from rules.stats.numbers import require_few
 
 MOST_COUNTERS = 20
 RECHARGE_DIE = 6
@@ -104,8 +105,7 @@ def _counter(text: str) -> Counter:
 
 def read_counters(text: str) -> tuple[Counter, ...]:
     counters = tuple(map(_counter, filter(str.strip, re.split(r"[,;\n]", text))))
-    if len(counters) > MOST_COUNTERS:
-        raise RuleError(f"A creature can have at most {MOST_COUNTERS} counters.")
+    require_few(len(counters), MOST_COUNTERS, "counters")
     if len({fold(each.name) for each in counters}) < len(counters):
         raise RuleError("Each counter needs a name of its own.")
     return counters

@@ -34,6 +34,11 @@ def within(value: int, least: int, what: str) -> int:
     return value
 
 
+def require_few(count: int, most: int, what: str) -> None:
+    if count > most:
+        raise RuleError(f"A creature can have at most {most} {what}.")
+
+
 def read_whole(text: str, what: str) -> int:
     if not re.fullmatch(r"[-+]?\d{1,18}", digits := without_thousands_marks(text)):
         raise RuleError(f"{what} is a whole number, not “{tidy(text)}”.")

@@ -11,6 +11,7 @@ from rules.core.errors import RuleError
 from rules.core.names import fold, tidy
 from rules.dice import Amount, Trial
 from rules.games import NO_GAME, Game
+from rules.stats.numbers import require_few
 from rules.stats.saves import ABILITIES, Save, SaveCall, find_save, read_call
 
 MOST_CHECKS = 60
@@ -125,8 +126,7 @@ def find_asked(text: str) -> Asked | None:
 
 def read_skills(text: str, game: Game = NO_GAME) -> tuple[Skill, ...]:
     typed = list(filter(str.strip, re.split(r"[,;\n]", text)))
-    if len(typed) > MOST_CHECKS:
-        raise RuleError(f"A creature can have at most {MOST_CHECKS} checks.")
+    require_few(len(typed), MOST_CHECKS, "checks")
     skills: dict[str, Skill] = {}
     for skill in (_skill(each, game) for each in typed):
         if skills.setdefault(skill.name, skill) != skill:

@@ -533,3 +533,14 @@ def test_only_a_mark_leaves_a_stand_in_the_attack(using, hp):
     fight.attack("Orc", using=using, by=PLAYER)
     run(fight, ids=(fight["Ann"].id,))
     assert fight["Orc"].hp == hp
+
+
+@pytest.mark.parametrize(
+    ("count", "length", "cause"), [(60, 1, "at most 60 checks"), (43, 9, "1,000 characters")]
+)
+def test_adding_a_check_keeps_to_the_limits(count, length, cause):
+    names = [(a + b) * length for a in "bcghjqvw" for b in "bcghjqvw"][:count]
+    fight = Game()
+    fight.join("Ann", checks=", ".join(f"{name} +1" for name in names))
+    with pytest.raises(RuleError, match=cause):
+        fight.edit("Ann", checks="sleight of hand +1")

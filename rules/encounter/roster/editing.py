@@ -12,7 +12,7 @@ from rules.encounter.order import go_on_entering
 from rules.encounter.roster import naming
 from rules.encounter.roster.reminders import tell_of_reminders, tell_of_replaced
 from rules.encounter.state import Creature, Go, Slot
-from rules.stats import NONE, Initiative, StatBlock, items, read_stats
+from rules.stats import NONE, Initiative, StatBlock
 
 
 def edit(draft: Draft, action: Edit) -> None:
@@ -36,7 +36,7 @@ def edit(draft: Draft, action: Edit) -> None:
             # Bare dice that set no maximum are only what it has left.
             rolled = action.hp.dice if after.max_hp == after.hp != creature.max_hp else None
             draft.put(replace(after, hit_dice=action.hp.hit_dice or rolled or creature.hit_dice))
-    restat(draft, targets, stats, adds=True)
+    restat(draft, targets, stats, adds=True)  # nobody types a long list again to give one more
     if action.name is not None:
         before = draft.now(targets[0])
         draft.note(Note.RENAMED, before, draft.put(naming.renamed(draft, before, action.name)).name)
@@ -50,7 +50,7 @@ def restat(
 ) -> None:
     """Give the creatures each stat that was typed, apart from hit points."""
     for creature in map(draft.now, creatures):
-        _set_stats(draft, creature, stats, _added(stats, creature.stats) if adds else stats)
+        _set_stats(draft, creature, stats, stats.added_to(creature.stats) if adds else stats)
     if stats.side is not None:
         side = draft.side(stats.side)
         moving = [draft.now(each) for each in creatures if each.side != side]
@@ -99,15 +99,6 @@ def set_points(draft: Draft, creature: Creature, hp: int | None, max_hp: int | N
     draft.tell(HpSet(who(creature), hp, max_hp, secret=not creature.is_character))
     if after.status is not creature.status:
         draft.tell(StatusSet(who(creature), after.status, secret=creature.hidden))
-
-
-def _added(typed: StatBlock, old: StatBlock) -> StatBlock:
-    """Checks and counters are long lists, which nobody types again to give one more."""
-    whole = {}
-    for stat in {"checks", "counters"} & typed.values.keys():
-        every = items.changed(old.values.get(stat, ()), typed.values[stat])
-        whole[stat] = ", ".join(map(str, every))
-    return read_stats(whole).joined_with(typed)
 
 
 def _set_stats(draft: Draft, creature: Creature, typed: StatBlock, stats: StatBlock) -> None:
