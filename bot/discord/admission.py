@@ -73,8 +73,7 @@ class Admission:
 
         The host's clock can be wrong, so it only raises the suspicion. Discord settles it.
         """
-        made = ((interaction.id >> 22) + discord.utils.DISCORD_EPOCH) / 1000  # quicker than a date
-        age = discord.utils.utcnow().timestamp() - made - self._clock_ahead
+        age = (discord.utils.utcnow() - interaction.created_at).total_seconds() - self._clock_ahead
         if age > _SUSPICIOUS_SECONDS:
             await answering.acknowledge()
             if not answering.begun:

@@ -220,8 +220,7 @@ class _Reader:
         parts = self._without_doubt(self._split(band.members or "", shared), shared)
         recruits = list(self.recruits(parts, shared))
         self._open_bands.remove(fold(band.name))
-        listed = [] if hp_list(typed.hp) else hp_list(shared.hp)
-        return _share_out(shared.hp if listed else None, recruits)
+        return _share_out(None if hp_list(typed.hp) else shared.hp, recruits)
 
 
 def _too_many() -> RuleError:

@@ -158,6 +158,10 @@ class Draft:
     def who_is_up(self) -> list[Creature]:
         return order.who_is_up(self.state, self.creatures.values())
 
+    def count_as_acted(self, ids: Collection[str]) -> None:
+        acted = {*ids, *filter(self.creatures.__contains__, self.state.acted)}
+        self.state = replace(self.state, acted=tuple(sorted(acted)))
+
     def units_meant(self, targets: Targets) -> list[Combatant]:
         """Return everyone meant, if names that were given for creatures take in a unit."""
         if not self.units or not isinstance(targets, str):

@@ -59,8 +59,7 @@ def _note_who_acted(draft: Draft) -> None:
         if aimed_at - {each.side in party} or not party
     }
     if acted and not state.between_fights:
-        acted.update(filter(creatures.__contains__, state.acted))
-        draft.state = replace(state, acted=tuple(sorted(acted)))
+        draft.count_as_acted(acted)
 
 
 def _takes_its_go(game: Game, creature: Creature, ordered: AttackOrdered) -> bool:

@@ -13,16 +13,7 @@ from rules.documents.quantities import Span, read_span
 from rules.documents.sheets import unguard, write_rows
 from rules.tables.lines import Marked
 from rules.tables.mending import as_one_roll, filled_down, shifted_back
-from rules.tables.sketch import (
-    DASHES,
-    DICE,
-    Doubt,
-    Entry,
-    Sketch,
-    follow_on,
-    is_a_roll,
-    weighted,
-)
+from rules.tables.sketch import DASHES, DICE, Doubt, Entry, Sketch, follow_on, is_a_roll, weighted
 from rules.tables.table import Use
 
 _WEIGHTS = {"weight", "weights", "weighting", "chance", "probability", "frequency", "odds", "%"}

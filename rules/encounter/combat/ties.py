@@ -41,5 +41,4 @@ def note_blow(draft: Draft, creature: Creature) -> None:
     if creature.has_last_blow:
         draft.put(replace(creature, has_last_blow=False))
     if creature.id not in draft.state.acted and is_in_a_tie(draft, creature):
-        others = filter(draft.creatures.__contains__, draft.state.acted)
-        draft.state = replace(draft.state, acted=(*others, creature.id))
+        draft.count_as_acted([creature.id])

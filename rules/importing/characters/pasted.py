@@ -23,9 +23,7 @@ from rules.importing.characters.values import (
     Values,
     save_for,
 )
-from rules.importing.characters.weapons import (
-    IS_A_WEAPON,
-)
+from rules.importing.characters.weapons import IS_A_WEAPON
 from rules.stats import ABILITIES
 from rules.stats.effects import split_outside_brackets
 from rules.stats.known_effects import is_known

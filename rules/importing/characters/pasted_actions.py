@@ -7,19 +7,8 @@ from rules.core.names import fold, singular
 from rules.importing.characters import fifth, named
 from rules.importing.characters.posts import SPELL_LEVEL
 from rules.importing.characters.spells import TRAITS, known_as
-from rules.importing.characters.values import (
-    BASIC,
-    FIFTH,
-    OTHER_WORLDS,
-    SECOND,
-    Values,
-)
-from rules.importing.characters.weapons import (
-    OFF_HAND,
-    Weapon,
-    read_weapon,
-    usual_kind,
-)
+from rules.importing.characters.values import BASIC, FIFTH, OTHER_WORLDS, SECOND, Values
+from rules.importing.characters.weapons import OFF_HAND, Weapon, read_weapon, usual_kind
 from rules.stats import ABILITIES
 from rules.stats.effects import split_outside_brackets
 from rules.stats.saves import ONLY_SAVES, USUAL_SAVES
@@ -77,11 +66,8 @@ class Actions:
                 post.powers.remove(each)
 
     def _attacks(self) -> None:
-        draft, thac0, bonus = (
-            self.draft,
-            self.sheet.number("thac0"),
-            self.sheet.number("attack bonus"),
-        )
+        draft = self.draft
+        thac0, bonus = self.sheet.number("thac0"), self.sheet.number("attack bonus")
         actions: set[str] = set()
         bare: list[tuple[str, str]] = []  # what has no numbers, each with its heading
         lines = [(line, is_called_one, "") for line, is_called_one in self.post.attacks]
@@ -187,8 +173,9 @@ class Actions:
         dc, hit = self.sheet.number("spell dc"), self.sheet.number("spell attack")
         known = fold(str([bare, draft.passed_over, self.post.lists]))
         for line in list(draft.passed_over):
-            head, *about = [line] if powers.count(line) else _AFTER_A_FEATURE.split(line, 1)
-            if not (powers.count(line) or self._names_a_power(line, head)):
+            is_counted = bool(powers.count(line))
+            head, *about = [line] if is_counted else _AFTER_A_FEATURE.split(line, 1)
+            if not (is_counted or self._names_a_power(line, head)):
                 continue
             draft.passed_over.remove(line)
             draft.passed_over += (f"{head}: {each}" for each in about if each)
@@ -286,15 +273,12 @@ class Actions:
             if ability == "dex":
                 return to_hit, 0
             return to_hit, self.draft.ask_number(asked.format("damage"), "+0", "+1", "+2", "+3")
-        mod, mods = (
-            self.sheet.basic_modifier(ability),
-            map(self.sheet.basic_modifier, ("str", "dex")),
-        )
-        both = [f"{name}'s {n:+}" for name, n in zip(("Str", "Dex"), mods, strict=True) if n]
+        mods = {each: self.sheet.basic_modifier(each) for each in ("str", "dex")}
+        both = [f"{each.title()}'s {n:+}" for each, n in mods.items() if n]
         asked = f"Should I add {' or '.join(both)} to your rolls to hit?\nA class's THAC0 lacks it."
-        if self.sheet.basic_modifier("str"):
+        if mods["str"]:
             asked += " Melee damage gets Str too, unless it has a bonus already."
-        if mod and self.sheet.wants(asked):
+        if (mod := mods[ability]) and self.sheet.wants(asked):
             return mod, mod * (ability == "str")
         return 0, 0
 
