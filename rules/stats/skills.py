@@ -2,7 +2,6 @@
 
 import re
 from contextlib import suppress
-from functools import lru_cache
 from typing import Annotated
 
 from msgspec import Meta
@@ -41,6 +40,7 @@ CHANCES = {
 }
 
 _D6, _D100 = Amount(((1, 6),)), Amount(((1, 100),))
+_ANY_CHANCE = re.compile("|".join(f"({names})" for names in CHANCES.values()))
 _HARDER = re.compile(r"([2-9]) ?/ ?(?=[a-z]{2})")
 _CHANCE = re.compile(
     r"(?P<name>\D+?):? ?(?:(?P<percent>\d{1,3}) ?%"
@@ -86,9 +86,9 @@ def _skill(text: str, game: Game) -> Skill:
     )
 
 
-@lru_cache(maxsize=256)
 def chance_called(name: str) -> str:
-    return next((usual for usual, names in CHANCES.items() if re.fullmatch(names, name)), name)
+    found = _ANY_CHANCE.fullmatch(name)
+    return list(CHANCES)[found.lastindex - 1] if found and found.lastindex else name
 
 
 def read_chance(text: str) -> Trial:
