@@ -2,8 +2,6 @@
 
 import re
 
-from pluralizer import Pluralizer
-
 from rules.core.names import singular
 
 # Each plural ending, and the endings that it can stand for.
@@ -23,10 +21,6 @@ _ENDINGS = {
 # The noun is last, or before the part that qualifies it: "Dire Wolves", "Wolves, Dire".
 _NOUN = re.compile(r"(?<![^\W\d_])[^\W\d_]++(?=$|[,/)]| \(|[- ](?:of|at)[- ])")
 _MOST_NOUNS = 3
-
-
-def plural(name: str) -> str:
-    return str(Pluralizer().plural(name))
 
 
 def singulars(name: str) -> list[str]:

@@ -7,10 +7,9 @@ from typing import NamedTuple
 
 from rules.bestiary.bands import known_band
 from rules.bestiary.lookup import Lookup
-from rules.bestiary.plurals import plural
 from rules.core.errors import RuleError
 from rules.core.grouping import grouped
-from rules.core.names import fold, singular
+from rules.core.names import fold, plural, singular
 from rules.documents.quantities import COUNT, COUNT_IN_WORDS, read_count
 
 _TOKEN = re.compile(

@@ -20,6 +20,7 @@ ATTACKS = 24  # of one creature, routines included
 BLOWS = 250  # in one attack, and waiting to be settled
 RUN_BLOWS = 600
 TERMS = 2_500  # in all the hit points, attacks or damage of one step
+ITEMS_ADDED_TO = 3_000  # the checks and counters of all whom one edit gives more
 MOVES = 50  # in one /move
 STAT_LENGTH = 1_000
 ATTACKS_LENGTH = 2_500

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 from typing import TypeVar
 
@@ -63,14 +63,22 @@ _fold_name = lru_cache(maxsize=8192)(_fold)
 _fold_text = lru_cache(maxsize=4)(_fold)  # one long text is often compared with many names
 
 
-@lru_cache(maxsize=1024)
-def singular(name: str) -> str:
-    """Return "Dire Wolf" for "Dire Wolves", and "Man-at-arms" for "Men-at-arms"."""
+def _inflected(name: str, inflect: Callable[[str], str]) -> str:
     head, *tail = re.split(r"(,|[- ](?:of|at)[- ])", name, maxsplit=1)
     if len(head) > limits.NAME_LENGTH:
         return name
     before, space, noun = head.rpartition(" ")
-    return "".join([before, space, _ENGLISH.singular(noun), *tail])
+    return "".join([before, space, inflect(noun), *tail])
+
+
+@lru_cache(maxsize=1024)
+def singular(name: str) -> str:
+    """Return "Dire Wolf" for "Dire Wolves", and "Man-at-arms" for "Men-at-arms"."""
+    return _inflected(name, _ENGLISH.singular)
+
+
+def plural(name: str) -> str:
+    return _inflected(name, _ENGLISH.plural)
 
 
 def listing(names: Iterable[str]) -> str:

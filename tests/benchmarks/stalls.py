@@ -71,7 +71,7 @@ class Nuisance(commands.Stopwatch):
 
 async def prepare(file):
     """Store what would take minutes to send, and make the rest before anything is timed."""
-    worst.armies(), worst.sheet()
+    worst.armies(), worst.experts(), worst.sheet()
     with closing(Database(str(file))) as database:
         store = Store(database)
         await database.query("PRAGMA synchronous = OFF")
@@ -183,6 +183,9 @@ async def battle(play):
         await play.use(
             "attack", f"(autocomplete, {kind})", focused="using", using="a", attacker="Orcs"
         )
+    play.channel = play.user = next(play.ids)
+    await play.begin(worst.experts())
+    await play.use("edit", "(a check, all different)", target="Orc 1-50", checks="listen 2/6")
 
 
 async def siege(play):

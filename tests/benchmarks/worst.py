@@ -11,6 +11,7 @@ from rules.dice import Kind
 from rules.encounter import actions
 from rules.encounter.state import Ongoing, Status
 from rules.stats import Response, read_harm
+from rules.stats.skills import MOST_CHECKS
 from tests.rules.game import REFEREE, Game, block
 
 LONGEST_OPTION = 2 * limits.ROLL_LENGTH
@@ -100,6 +101,12 @@ def _armed(stats):
 def armies():
     plain = {"ac": "12", "attacks": "Flurry = 2x Axe; Axe, +4, 1d8+2", "saves": "dex +2"}
     return {"alike": _armed(lambda: plain), "all different": _armed(long_stats)}
+
+
+@cache
+def experts():
+    """Creatures with room for one more check, no two of which are alike."""
+    return _armed(lambda: {"checks": ", ".join(f"{_word()} 15%" for _ in range(MOST_CHECKS - 1))})
 
 
 @cache

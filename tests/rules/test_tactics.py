@@ -461,6 +461,17 @@ def test_an_attack_that_spends_what_a_rest_restores_is_never_the_usual(counter, 
     assert habits.usual_attack(fight.state, fight["Ann"]) == usual
 
 
+def test_an_edit_adds_to_only_so_many_checks():
+    fight = Game()
+    fight.add(
+        "Orc", count=51, checks=", ".join(f"{a}{b} +1" for a in "bcghjk" for b in "bcfghjkmpq")
+    )
+    with pytest.raises(RuleError, match="those creatures have 3,060"):
+        fight.edit("Orcs", checks="bb +2")
+    fight.edit("Orc 1-50", checks="bb +2")
+    assert str(fight["Orc 50"].stats.checks[-1]) == "bb +2"
+
+
 def test_checks_and_counters_are_added_to():
     fight = Game(game=GameKey.FIFTH)
     fight.join("Ann", checks="stealth +1, dex +2", counters="torches 3")

@@ -26,6 +26,8 @@ def edit(draft: Draft, action: Edit) -> None:
         only(targets, "Rename creatures")
     if action.hp or action.max_hp is not None or (action.name and not draft.by_referee):
         targets = draft.living(targets)
+    if stats.checks or stats.counters:
+        _require_few_items(targets)
     points = action.hp.roll(len(targets), draft.roller) if action.hp else None
     for index, creature in enumerate(targets):
         if action.hidden and not creature.hidden:
@@ -43,6 +45,15 @@ def edit(draft: Draft, action: Edit) -> None:
     moments.aftermath(draft)  # while they are still hidden
     if action.hidden is False:
         naming.reveal(draft, [draft.now(each) for each in targets if each.hidden])
+
+
+def _require_few_items(creatures: list[Creature]) -> None:
+    held = sum(len(each.stats.checks) + len(each.stats.counters) for each in creatures)
+    if held > limits.ITEMS_ADDED_TO:
+        raise RuleError(
+            f"One step can add to at most {limits.ITEMS_ADDED_TO:,} checks and counters, "
+            f"and those creatures have {held:,}. Name fewer at a time."
+        )
 
 
 def restat(
