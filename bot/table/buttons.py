@@ -122,6 +122,10 @@ class Count(ForEncounter, frozen=True, tag="count"):
     counter: str
 
 
+class Relight(ForEncounter, frozen=True, tag="relight"):
+    creature: str
+
+
 class End(ForEncounter, frozen=True, tag="end"):
     pass
 
@@ -189,6 +193,10 @@ class Run(ForEncounter, frozen=True, tag="run"):
     onward: bool = False
 
 
+class AutoRun(ForEncounter, frozen=True, tag="autorun"):
+    on: bool
+
+
 class ActOnce(ForEncounter, frozen=True, tag="once"):
     """Opens Act for one action, which ends the go."""
 
@@ -213,6 +221,12 @@ class Usual(ForEncounter, frozen=True, tag="usual"):
     using: int  # as `go.mark_of` gives it
     target: str
     ends_go: bool
+
+
+class AllUsual(ForEncounter, frozen=True, tag="allusual"):
+    """Makes the usual attack of each of a player's characters."""
+
+    moment: str
 
 
 class UsualAt(ForEncounter, frozen=True, tag="usualat"):

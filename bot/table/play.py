@@ -1,49 +1,49 @@
 """Takes a step in the channel's encounter, and tells each person what they may know of it."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from itertools import accumulate
 
 from bot.discord import routing
 from bot.discord.answers import acknowledge, conceal, send, update
 from bot.discord.reply import Button, Card, Reply, Tone, reply
 from bot.discord.routing import on_press
+from bot.store.database import StorageError
 from bot.store.encounters import TrackedEncounter
 from bot.table import buttons, live_board, live_panel
 from bot.table.buttons import Show
-from bot.table.context import Interaction, encounter_of, key_of, refereed_encounter, rng_of
-from bot.table.views import attack_buttons, board, quick_actions, story
-from bot.table.views.board import party
+from bot.table.context import Interaction, encounter_of, key_of, new_key, refereed_encounter, rng_of
+from bot.table.views import story
+from bot.table.views.news import GO_PASSES, follow_ups, news_reply
 from bot.table.visibility import present
 from rules import RuleError
 from rules.core.values import replace
-from rules.encounter import Encounter, Event, actions, order
+from rules.encounter import Encounter, Event, actions, campaign, order, unattended
 from rules.encounter.events import (
     AimedAtHidden,
-    AttackEvent,
     AttackOrdered,
     Described,
     FightEnded,
     FinishedActing,
     HealthChanged,
-    SidesRolled,
-    SlotBegan,
+    Joined,
+    Noted,
     TurnBegan,
     UnitChanged,
     WanderingRolled,
     only_explains,
 )
 from rules.encounter.secrecy import for_table, has_working
-from rules.encounter.siege import commanders
 from rules.encounter.undo import Privacy, Step
 
 Redraw = Callable[[TrackedEncounter], Reply] | None
 
-_GO_PASSES = (TurnBegan, SlotBegan, SidesRolled)
-_GO_ENDS = (*_GO_PASSES, FinishedActing)
+_GO_ENDS = (*GO_PASSES, FinishedActing)
 # These leave a go still to be taken, so their news carries its controls.
 _HAND_ON = (actions.Run, actions.Revise, actions.Done, actions.Add, actions.Corner)
 # These are told on the message whose button was pressed, while that is the newest.
-_FOLLOW_UPS = (actions.Revise, actions.Count)
+_FOLLOW_UPS = (actions.Revise, actions.Count, actions.LightTorch)
+_MOST_SEQUELS = 5  # one message has room for their cards
 _TAKEN_BACK = reply("↩️ That was taken back", tone=Tone.QUIET)
 _UNDO_BYTES = 12_000  # of stored steps that a notice tells: far more than a message has room for
 
@@ -59,10 +59,14 @@ async def perform(
 ) -> Step:
     """Take and announce a step. `redraw` replaces the private message that was pressed."""
     encounter = encounter or await encounter_of(interaction)
-    step = await take(interaction, encounter, action, sealed=show != "everyone")
+    before, step = (
+        encounter.state,
+        await take(interaction, encounter, action, sealed=show != "everyone"),
+    )
+    sequels = await _play_on(interaction, encounter, action, step, before)
     if redraw:
         await update(interaction, redraw(encounter))
-    await announce(interaction, encounter, action, step, show=show, untold=untold)
+    await announce(interaction, encounter, action, step, show=show, untold=untold, sequels=sequels)
     await _roll_wanderers(interaction, step)
     return step
 
@@ -77,6 +81,26 @@ async def take(
     return await interaction.client.store.encounters.apply(
         encounter, action, rng_of(interaction), key_of(interaction), sealed=sealed
     )
+
+
+async def _play_on(
+    interaction: Interaction,
+    encounter: TrackedEncounter,
+    action: actions.Action,
+    step: Step,
+    before: Encounter,
+) -> list[Step]:
+    """Play the goes that wait for nobody. Each is a step, so that it can be undone by itself."""
+    sequels: list[Step] = []
+    stored, rng = interaction.client.store.encounters, rng_of(interaction)
+    # Whatever goes wrong with these leaves the go to the referee, and the first step stands.
+    with suppress(RuleError, StorageError):
+        while len(sequels) < _MOST_SEQUELS and (
+            sequel := unattended.sequel(before, action, step.events, encounter.state)
+        ):
+            key = f"{step.key}.{len(sequels)}"
+            sequels.append(await stored.apply(encounter, replace(sequel, key=new_key()), rng, key))
+    return sequels
 
 
 async def _roll_wanderers(interaction: Interaction, step: Step) -> None:
@@ -99,34 +123,51 @@ async def announce(
     *,
     show: Show = "everyone",
     untold: tuple[type[Event], ...] = (),
+    sequels: Sequence[Step] = (),
 ) -> None:
     """Tell of a step, but for the kinds of event that the caller has shown in its own way."""
     has_hurt = any(isinstance(each, HealthChanged) and not each.secret for each in step.events)
     step = step._replace(events=[each for each in step.events if not isinstance(each, untold)])
-    public = for_table(step.events, private_rolls=encounter.state.private_rolls)
+    steps, is_private = (step, *sequels), encounter.state.private_rolls
+    public = for_table((e for each in steps for e in each.events), private_rolls=is_private)
     kinds, is_news = set(map(type, public)), not all(map(only_explains, public))
     is_quiet = kinds == {FinishedActing} and bool(order.awaited(encounter.state))
+    # So does one's place among a party that is gathering.
+    is_quiet |= (
+        Joined in kinds
+        and kinds <= {Joined, Noted}
+        and interaction.message is not None
+        and not campaign.foes(encounter.state)
+        and live_board.is_in_reach(interaction, encounter)
+    )
     ends_a_go = isinstance(action, _HAND_ON) or not kinds.isdisjoint(_GO_ENDS)
     hands_on = ends_a_go and is_news and not is_quiet
     news = None
     if show == "everyone" and is_news and not is_quiet:
-        news = _news(interaction, encounter, step, public, hands_on=hands_on)
+        news = _news(interaction, encounter, steps, hands_on=hands_on)
     # The blows of those who share a go gather on one message, until someone must be pinged.
     gathers = isinstance(action, _FOLLOW_UPS) or (
         FinishedActing in kinds
-        and kinds.isdisjoint(_GO_PASSES)
+        and kinds.isdisjoint(GO_PASSES)
         and live_board.is_in_reach(interaction, encounter)
     )
-    if news and gathers and await live_board.add_to_pressed(interaction, encounter, news):
+    if (
+        news
+        and gathers
+        and not sequels
+        and await live_board.add_to_pressed(interaction, encounter, news)
+    ):
         news, hands_on = None, False
     afresh = hands_on and (TurnBegan in kinds or not live_board.is_in_reach(interaction, encounter))
     afresh |= bool(news) and live_board.is_too_old(interaction, encounter.board)
     await live_board.answer_press(interaction, encounter, replacing=afresh)
     if is_quiet:  # the board shows who is awaited
-        await _tell_done(interaction, step)
+        await _tell_quietly(interaction, step)
     elif show == "everyone" and step.events:
         secret_options = _has_secret_options(action, step) and not interaction.message
         await _tell_actor(interaction, encounter, step, always=secret_options)
+        for each in sequels:
+            await _tell_actor(interaction, encounter, each, always=False)
         if news:
             tell = live_board.ping if hands_on else live_board.tell
             await (live_board.post if afresh else tell)(interaction, encounter, news)
@@ -143,39 +184,15 @@ async def announce(
 
 
 def _news(
-    interaction: Interaction,
-    encounter: TrackedEncounter,
-    step: Step,
-    public: Sequence[Event],
-    *,
-    hands_on: bool,
+    interaction: Interaction, encounter: TrackedEncounter, steps: Sequence[Step], *, hands_on: bool
 ) -> Reply:
-    """Tell what was done and, on a card of its own, whose go it now is."""
-    state, pings = encounter.state, commanders.to_tell(encounter.state, public, step.user)
-    passing = [n for n, each in enumerate(public) if isinstance(each, _GO_PASSES)]
-    deeds = public
-    cards = []
-    if passing:
-        deeds = [each for each in public[: passing[0]] if not isinstance(each, FinishedActing)]
-        deeds = deeds if any(isinstance(each, AttackEvent) for each in deeds) else []
-        rest = public[passing[0] :] if deeds else public
-        moment = order.moment(state) * all(isinstance(each, SlotBegan) for each in rest)
-        cards.append(replace(board.with_reminders(story.card(rest), state), moment=moment))
-        pings = order.must_act(state, step.user) + pings
-    elif any(isinstance(each, FinishedActing) and each.everyone for each in public):
-        pings += tuple(each for each in state.referees if each != step.user)
-    offered = _working(encounter, step)
-    if deeds:
-        card = _card(interaction, deeds)
-        # A notification shows only the title, with the pings after it.
-        is_last = bool(passing and pings and card.body)
-        cards.insert(0, replace(card, title=card.title + " · next:" * is_last))
-        offered = _follow_ups(encounter, step, deeds) + offered
-    if not hands_on and not interaction.message and _has_had_their_go(state, step):
-        offered += (Button("Done", buttons.Done(encounter.id, order.moment(state)).id),)
-    again = buttons.Again(encounter.id, step.key).id
-    offered = tuple(each for each in offered if not (hands_on and each.id == again))
-    return Reply(tuple(cards), offered, pings=tuple(dict.fromkeys(pings)))
+    # Discord names who used a command, but not who pressed a button.
+    state, author = encounter.state, interaction.user.display_name * bool(interaction.message)
+    told = news_reply(encounter.id, state, steps, author, hands_on=hands_on)
+    if not hands_on and not interaction.message and _has_had_their_go(state, steps[-1]):
+        done = Button("Done", buttons.Done(encounter.id, order.moment(state)).id)
+        return replace(told, buttons=(*told.buttons, done))
+    return told
 
 
 def _has_had_their_go(state: Encounter, step: Step) -> bool:
@@ -190,32 +207,11 @@ def _has_secret_options(action: actions.Action, step: Step) -> bool:
     return isinstance(action, actions.AddUnit) or any(isinstance(e, Described) for e in step.events)
 
 
-async def _tell_done(interaction: Interaction, step: Step) -> None:
-    if not interaction.message:
-        await send(interaction, Reply((story.card(step.events),)), private=True)
+async def _tell_quietly(interaction: Interaction, step: Step) -> None:
+    if not interaction.message or not isinstance(step.events[0], FinishedActing):
+        await send(interaction, Reply((story.card(step.seen_by(referee=False)),)), private=True)
     else:
         await acknowledge(interaction)
-
-
-def _card(interaction: Interaction, events: Sequence[Event]) -> Card:
-    """Tell a step. Discord names who used a command, but not who pressed a button."""
-    card = story.card(events)
-    return replace(card, author=interaction.user.display_name) if interaction.message else card
-
-
-def _follow_ups(
-    encounter: TrackedEncounter, step: Step, events: Sequence[Event], *, referee: bool = False
-) -> tuple[Button, ...]:
-    state = encounter.state
-    return (
-        *attack_buttons.follow_ups(encounter.id, step.key, state, events, referee=referee),
-        *quick_actions.follow_ups(encounter.id, step.key, state.combatants, events),
-        *party.follow_ups(encounter.id, state, events),
-    )
-
-
-def _working(encounter: TrackedEncounter, step: Step) -> tuple[Button, ...]:
-    return (Button("Dice", buttons.ShowDice(encounter.id, step.key).id),) if step.hides_dice else ()
 
 
 async def _tell_actor(
@@ -228,8 +224,8 @@ async def _tell_actor(
         events = step.seen_by(referee=referee)
         if any(each.secret and isinstance(each, UnitChanged) for each in events):
             events = [each for each in events if each.secret or has_working(each)]
-        told = Reply((story.card(events),), _follow_ups(encounter, step, events, referee=referee))
-        await send(interaction, told, private=True)
+        offered = follow_ups(encounter.id, encounter.state, step, events, referee=referee)
+        await send(interaction, Reply((story.card(events),), offered), private=True)
     elif referee and step.has_secrets and not interaction.message:
         await conceal(interaction)
 

@@ -93,6 +93,14 @@ class Run(Action, frozen=True):
     onward: bool = False  # through the goes that follow, while they need nobody's word
 
 
+class PlayOn(Action, frozen=True):
+    """Take a go that needs nobody's word. `by` is whoever's step has led to it."""
+
+    key: str
+    moment: str
+    seen: tuple[str, ...] = ()  # the hits that people have had a chance to answer
+
+
 class Settle(Action, frozen=True):
     blow: str
     in_full: bool  # a hit, a failed save, or no mere weapon
@@ -120,9 +128,12 @@ class Heal(Action, frozen=True):
     temporary: bool = False
 
 
+OtherState = Literal["way open", "revealed", "stable", "away", "back"]
+
+
 class SetStatus(Action, frozen=True):
     targets: Targets
-    status: Status | Literal["way open", "revealed", "stable"]
+    status: Status | OtherState
 
 
 class CallMorale(Action, frozen=True):
@@ -226,6 +237,7 @@ class Configure(Action, frozen=True):
     game: GameKey | Literal["none"] | None = None
     morale: MoraleMode | None = None
     nudge: int | None = None  # seconds, or 0 for never
+    auto_run: bool | None = None
 
 
 class SetReferee(Action, frozen=True):

@@ -126,6 +126,7 @@ def refreshed(last: Encounter, old: Creature) -> Creature:
         dying=old.dying and replace(old.dying, save_due=False),
         hit_dice=old.hit_dice,
         habit=_habit(old),
+        away=old.away,
     )
 
 

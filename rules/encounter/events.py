@@ -61,6 +61,8 @@ class Note(StrEnum):
     ADDED_HIDDEN = auto()  # the side
     CHANGED_SIDES = auto()  # the side
     RECLAIMED = auto()
+    AWAY = auto()
+    BACK = auto()
     PASSED_OVER = auto()
     ALONE_NOT_ITS_SIDE = auto()  # the side
     REVEALED = auto()
@@ -155,11 +157,13 @@ class Settings(Struct, frozen=True):
     order: Order | None
     morale: MoraleMode = MoraleMode.AUTOMATIC
     nudge: int = 0
+    auto_run: bool = False
 
     @classmethod
     def of(cls, state: Encounter) -> "Settings":
         order = state.order if state.initiative else None
-        return cls(state.game, state.method, state.private_rolls, order, state.morale, state.nudge)
+        running = state.morale, state.nudge, state.auto_run
+        return cls(state.game, state.method, state.private_rolls, order, *running)
 
 
 class Opened(BaseEvent, frozen=True):

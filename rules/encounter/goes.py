@@ -7,7 +7,7 @@ from rules.core import limits
 from rules.core.errors import RuleError
 from rules.core.names import listing
 from rules.core.values import replace
-from rules.encounter import actions, moments, order, plans, turns
+from rules.encounter import actions, moments, order, plans, rights, turns, unattended
 from rules.encounter.actions import Order
 from rules.encounter.combat import attackers, attacks, influences, revisions, tactics
 from rules.encounter.combat.attacks import Volley
@@ -89,22 +89,44 @@ def revise(draft: Draft, action: actions.Revise) -> None:
 
 
 def run(draft: Draft, action: actions.Run) -> None:
-    draft.require_referee()
+    if action.ids and not action.onward and not action.orders:
+        own = (each for each in draft.state.creatures if each.id in action.ids)
+        rights.require_owner(draft.state, action.by, own)
+    else:
+        draft.require_referee()
     order.require_moment(draft.state, action.moment)
-    turn, planned = draft.state.turn, []
+    state, planned = draft.state, []
     if action.onward:
-        state = draft.state
         planned = plans.following(state, standing_in=True) if action.ids else plans.onward(state)
-    if action.onward and plans.next_to_run(draft.state) and not plans.left_to_run(draft.state):
+    if action.onward and plans.next_to_run(state) and not plans.left_to_run(state):
         turns.move_on(draft)
     else:
         _run_one_go(draft, action)
-    while planned and (state := draft.finish()).turn == turn and plans.needs_no_word(state):
+    _run_on(draft, action.key, planned, state.turn, [hit.blow.id for hit in state.hits])
+
+
+def play_on(draft: Draft, action: actions.PlayOn) -> None:
+    order.require_moment(state := draft.state, action.moment)
+    if (acting := unattended.to_play(state, action.seen)) is None:
+        return
+    if not acting:
+        turns.move_on(draft)
+        return
+    planned = plans.following(state, standing_in=True) if state.auto_run else []
+    away = tuple(each.id for each in acting if each.away)
+    _run_one_go(draft, actions.Run(action.key, ids=away or None, by=action.by))
+    _run_on(draft, action.key, planned, state.turn, action.seen)
+
+
+def _run_on(
+    draft: Draft, key: str, planned: list[Creature], turn: int, seen: Collection[str]
+) -> None:
+    while planned and (state := draft.finish()).turn == turn and plans.needs_no_word(state, seen):
         if not (up := {each.id for each in order.who_is_up(state)}) <= {c.id for c in planned}:
             break
         draft.state, planned = state, [each for each in planned if each.id not in up]
         draft.events[:] = [each for each in draft.events if not isinstance(each, SlotBegan)]
-        _run_one_go(draft, actions.Run(f"{action.key}{len(planned)}", by=action.by))
+        _run_one_go(draft, actions.Run(f"{key}{len(planned)}", by=draft.user))
 
 
 def _run_one_go(draft: Draft, action: actions.Run) -> None:

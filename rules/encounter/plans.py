@@ -1,14 +1,15 @@
 """What Run will do, and a referee's changes to that."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from rules.core.errors import RuleError
 from rules.encounter import campaign, order
-from rules.encounter.actions import Order
-from rules.encounter.combat import attackers, habits, tactics
+from rules.encounter.actions import Order, Revision
+from rules.encounter.combat import attackers, habits, revisions, tactics
 from rules.encounter.state import STANDING, Creature, Encounter, Go
 
 _MOST_RUN_ON = 20
+_SELDOM_WANTED = (Revision.THROUGH, Revision.KNOCK_OUT)
 
 
 def orders(state: Encounter, moment: str, changes: Sequence[Order] = ()) -> list[Order]:
@@ -20,15 +21,22 @@ def orders(state: Encounter, moment: str, changes: Sequence[Order] = ()) -> list
 
 def as_usual(state: Encounter, planned: Order) -> Order:
     """An absent player's go is what their button offers, or a free way to keep a troll down."""
-    goes = (each for each in habits.usual_goes(state) if each.creature.id == planned.attacker)
-    if not (go := next(goes, None)):
-        return planned
-    choices = go.creature.stats.repertoire.choices
+    creature = next(each for each in state.creatures if each.id == planned.attacker)
+    choices = creature.stats.repertoire.choices
     is_free = not any(each.is_limited for each in choices.get(planned.using, ()))
-    is_hindered = attackers.hindrance(state.rules, go.creature, choices[go.using])  # in secret
+    goes = (each for each in habits.usual_goes(state) if each.creature.id == creature.id)
+    if not (go := next(goes, None)):
+        return planned if is_free else Order(creature.id)  # a slot is its player's to spend
+    is_hindered = attackers.hindrance(state.rules, creature, choices[go.using])  # in secret
     if is_hindered or (go.foes[0].is_rising and is_free):
         return planned
     return Order(planned.attacker, go.using, (go.foes[0].id,))
+
+
+def _is_plain(creature: Creature) -> bool:
+    """Tell if Run can do all that it might."""
+    is_for_people = creature.player or creature.hidden or creature.stats.rules_to_run
+    return bool(creature.stats.attacks) and not is_for_people
 
 
 def following(state: Encounter, *, standing_in: bool = False) -> list[Creature]:
@@ -38,10 +46,7 @@ def following(state: Encounter, *, standing_in: bool = False) -> list[Creature]:
         return found
     waiting = (each for each in state.creatures if each.go is Go.WAITING and each.acts)
     for slot in order.slots(state, waiting).values():
-        if len(found) + len(slot) > _MOST_RUN_ON or any(
-            each.player or each.hidden or each.stats.rules_to_run or not each.stats.attacks
-            for each in slot
-        ):
+        if len(found) + len(slot) > _MOST_RUN_ON or not all(map(_is_plain, slot)):
             break
         found += slot
     return found
@@ -77,8 +82,14 @@ def later_orders(state: Encounter) -> list[Order]:
     return tactician.orders([*first, *onward(state)], creatures)[len(first) :]
 
 
-def needs_no_word(state: Encounter) -> bool:
+def needs_no_word(state: Encounter, seen: Collection[str]) -> bool:
+    """Tell if the present go can be played unasked. `seen` are the hits that people know of."""
+    up = {each.id for each in order.who_is_up(state) if not each.player}
+    # Their go would close these, before anyone could add Smite or the like.
+    fresh = (hit for hit in state.hits if hit.blow.target in up and hit.blow.id not in seen)
+    offered = (offer.how for hit in fresh for offer in revisions.offers(state, hit))
     is_asked = bool(state.waiting) or any(each.test_due for each in state.creatures)
+    is_asked |= any(how not in _SELDOM_WANTED for how in offered)
     return not is_asked and bool(order.who_is_up(state)) and not campaign.is_decided(state)
 
 

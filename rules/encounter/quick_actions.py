@@ -55,6 +55,8 @@ class QuickAction(StrEnum):
     SHAKE = "shake"
     ROUT = "rout"
     STABILIZE = "stable"
+    AWAY = "away"
+    BACK = "back"
 
 
 DURING_A_CHARGE = (QuickAction.CONTACT, QuickAction.LET_RUN, QuickAction.REIN_IN)
@@ -88,6 +90,8 @@ def _for_creature(creature: Creature) -> dict[QuickAction, bool]:
         QuickAction.EFFECT: alive,
         QuickAction.HIDDEN_EFFECT: alive,
         QuickAction.END_EFFECT: alive and bool(creature.effects),
+        QuickAction.AWAY: alive and bool(creature.player) and not creature.away,
+        QuickAction.BACK: alive and creature.away,
     }
 
 
@@ -116,13 +120,16 @@ def targets(
     state: Encounter, user: int, action: QuickAction, ids: Collection[str] | None
 ) -> list[Combatant]:
     """Return those among `ids`, or among everyone, that the user can do this to now."""
-    if action not in _FOR_COMMANDERS or all(each.commander != user for each in state.units):
-        rights.require_referee(state, user)
     suited = [
         each
         for each in state.combatants
         if (ids is None or each.id in ids) and action in suited_to(each)
     ]
+    own: list[Combatant] = [c for c in suited if isinstance(c, Creature) and c.player == user]
+    if own and action is QuickAction.BACK:
+        return own
+    if action not in _FOR_COMMANDERS or all(each.commander != user for each in state.units):
+        rights.require_referee(state, user)
     if user not in state.referees:
         units = [each for each in suited if isinstance(each, Unit)]
         suited = [each for each in units if each.commander == user]
@@ -177,6 +184,10 @@ def action_for(
             return actions.SetEffect(ids, Effect(_FAILURES[quick]), by=by)
         case QuickAction.STABILIZE:
             return actions.SetStatus(ids, "stable", by=by)
+        case QuickAction.AWAY:
+            return actions.SetStatus(ids, "away", by=by)
+        case QuickAction.BACK:
+            return actions.SetStatus(ids, "back", by=by)
         case QuickAction.MOVE:
             return actions.EditUnit(ids, actions.UnitStats(position=read_position(typed)), by=by)
         case QuickAction.CONTACT:

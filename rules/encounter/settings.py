@@ -50,6 +50,7 @@ def configured(state: Encounter, action: Configure) -> Encounter:
         order=order or (state.order if keeps_initiative or not is_new_game else Order.INDIVIDUAL),
         morale=action.morale or state.morale,
         nudge=given_or(action.nudge, state.nudge),
+        auto_run=given_or(action.auto_run, state.auto_run),
     )
 
 
@@ -98,7 +99,7 @@ def forget(state: Encounter, user: int) -> Encounter:
         done=tuple(each for each in state.done if each != user),
         idle=tuple(each for each in state.idle if each != user),
         creatures=tuple(
-            replace(c, player=None) if c.player == user else c for c in state.creatures
+            replace(c, player=None, away=False) if c.player == user else c for c in state.creatures
         ),
         absent=tuple(each for each in state.absent if each.player != user),
         units=tuple(

@@ -176,6 +176,7 @@ class Creature(Affected, frozen=True):
     habit: Name | None = None  # the weapon that a character last used, in an earlier fight
     hit_dice: Amount | None = None  # what its hit points were rolled on
     has_last_blow: bool = False  # it was stopped in this go, which its side shares with a foe
+    away: bool = False  # its player is, so nobody waits for them
 
     @property
     def health(self) -> Health | None:
@@ -450,6 +451,7 @@ class Campaign(Value, frozen=True):
     wandering: Wandering | None = None
     # Characters who were killed or have left, so that joining again heals nobody.
     absent: Annotated[tuple[Creature, ...], Meta(max_length=limits.ABSENT)] = ()
+    auto_run: bool = False  # those with no player take their go without a press of Run
 
 
 class Encounter(Campaign, frozen=True):

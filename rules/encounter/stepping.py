@@ -25,6 +25,7 @@ _HANDLERS: _Handlers = {
     actions.Damage: attacks.damage,
     actions.Attack: goes.attack,
     actions.Run: goes.run,
+    actions.PlayOn: goes.play_on,
     actions.Settle: attacks.settle,
     actions.Revise: goes.revise,
     actions.Heal: health.heal,

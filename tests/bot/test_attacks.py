@@ -114,7 +114,7 @@ async def test_the_form_takes_attacks_one_to_a_line_and_a_bare_ac_is_shown_both_
     await table.referee("encounter start", game="B/X")
     sheet = {"name": "Aldo", "hp": "6", "ac": "4", "attacks": "Sword, +1, 1d8\nBow, +0, 1d6"}
     joined = await table.player.fill(await table.player.press(table.board, "Join"), sheet)
-    assert "4 \\[15]" in joined.public_text
+    assert "4 \\[15]" in joined.text
     assert labels((await table.player.press(table.board, "Act")).message)[:2] == ["Sword", "Bow"]
     assert await table.player.suggestions("attack", "using", "b") == ["Bow"]
 

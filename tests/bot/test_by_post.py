@@ -36,7 +36,7 @@ async def test_a_nudge_comes_once_for_a_go_whatever_restarts(slow):
     await slow.referee("damage", target="Aldo", amount="1")
     await slow.restart()
     (nudge,) = await slow.wait(HOUR)
-    assert nudge.content == f"⏰ Waiting for Rowena <@{slow.player.id}>"
+    assert nudge.content == f"⏰ Waiting for Rowena <@{slow.player.id}> <@{slow.referee.id}>"
     await slow.referee("damage", target="Aldo", amount="1")
     await slow.restart()
     assert not await slow.wait(100 * HOUR)
@@ -126,7 +126,7 @@ async def test_a_check_that_holds_up_the_party_is_nudged_once(slow):
     await slow.referee.press(slow.board, "Explore")
     await slow.player.press((await slow.referee("check", what="perception")).message, "Roll")
     (nudge,) = await slow.wait(12 * HOUR)
-    assert nudge.content == f"⏰ Waiting for Aldo <@{slow.other.id}>"
+    assert nudge.content == f"⏰ Waiting for Aldo <@{slow.other.id}> <@{slow.referee.id}>"
     assert not await slow.wait(100 * HOUR)
     await slow.other.press(nudge, "Roll perception", faces=[9])
     assert "Aldo: 11" in text_of(nudge)

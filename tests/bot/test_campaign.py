@@ -295,7 +295,7 @@ async def test_no_action_is_dropped_for_lack_of_room(fight):
     panel = (await referee.press(fight.board, "Referee")).message
     await referee.choose(panel, *menu_of(panel))
     actions = {option["label"]: option["value"] for option in controls(panel)[1]["options"]}
-    assert len(actions) == 14 and {"Damage", "Losses", "Move"} < set(labels(panel))
+    assert len(actions) == 15 and {"Damage", "Losses", "Move"} < set(labels(panel))
     await referee.actor.select(
         panel, [actions["Let it run"]], custom_id=controls(panel)[1]["custom_id"]
     )

@@ -38,7 +38,7 @@ async def test_one_press_saves_and_joins_with_the_sheets_wounds(table):
     assert "Worked out" in preview.text and "Speed" in preview.text
     await table.restart()
     joined = await table.player.press(preview.message, "Save and join")
-    assert "Brenna Oakhand" in joined.public_text
+    assert not joined.public and "Brenna Oakhand" in table.board_text
     brenna = table.member("Brenna Oakhand")
     assert (brenna.hp, brenna.max_hp, brenna.player) == (38, 44, table.player.id)
     assert (await kept(table, "Brenna Oakhand")).attacks == brenna.stats.attacks
@@ -151,7 +151,7 @@ async def test_import_asks_where_a_post_is_not_plain(table):
 async def test_a_newcomer_joins_the_party_between_fights(fight):
     await fight.referee("encounter end")
     joined = await fight.other.press((await upload(fight.other, beyond())).message, "Save and join")
-    assert "Tam" in joined.public_text
+    assert "Tam" in joined.text and "Tam" in fight.board_text
     await fight.referee("encounter start")
     assert fight.member("Tam").player == fight.other.id
 

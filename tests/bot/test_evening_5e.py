@@ -250,4 +250,4 @@ async def test_an_evening_of_fifth_edition(table):
     )
     assert evening.health == {"Brom": 22, "Mira": 25, "Aldo": 31, "Sable": 35}
     assert evening.counts == {"typed": 10, "forms": 4, "taps": 92}
-    assert (len(table.posted), len(evening.public)) == (62, 43)
+    assert (len(table.posted), len(evening.public)) == (62, 39)

@@ -30,8 +30,8 @@ class Week(Session):
     async def stand_in(self):
         await self.wait(24)
         nudge = self.public[-1]
-        assert nudge.content == f"⏰ Waiting for Sable <@{self.players['Sable'].id}>"
-        await self.press(self.referee, self.offered("and Run", nudge) or "Referee: play it", nudge)
+        assert nudge.content.startswith(f"⏰ Waiting for Sable <@{self.players['Sable'].id}>")
+        await self.press(self.referee, self.offered("until they're back", nudge), nudge)
 
     def is_there(self, name):
         return name != "Sable" or self.hours < 48
@@ -45,7 +45,7 @@ class Week(Session):
 
 
 async def play(week):
-    await week.type(week.referee, "/encounter start game:5e nudge:24 hours")
+    await week.type(week.referee, "/encounter start game:5e nudge:24 hours auto_run:True")
     for name in week.players:
         await week.wait(6)
         await week.bring(name)
@@ -59,8 +59,8 @@ async def play(week):
 async def test_a_week_by_post(table, monkeypatch):
     week = Week(table, 3, monkeypatch)
     await play(week)
-    assert week.told_in_order("Fireball", "Sable uses", *["⏰ Waiting for Sable"] * 3, "1,300 XP")
-    assert (week.story.count("⏰"), week.hours, week.restarts) == (3, 156, 6)
-    assert week.health == {"Brom": 25, "Mira": 8, "Sable": 33}
-    assert week.counts == {"typed": 6, "forms": 3, "taps": 32}
+    assert week.told_in_order("Fireball", "⏰", "Away", "1,300 XP", "Wakes, with 1", "750 XP")
+    assert (week.story.count("⏰"), week.hours, week.restarts) == (1, 138, 5)
+    assert week.health == {"Brom": 11, "Mira": 1, "Sable": 24}
+    assert week.counts == {"typed": 7, "forms": 3, "taps": 33}
     assert (len(table.posted), len(week.public)) == (33, 28)

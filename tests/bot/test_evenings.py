@@ -218,7 +218,7 @@ async def test_twelve_turns_in_a_dungeon(table):
     assert "2 hours gone · ⭐ 690 XP" in table.board_text
     assert "torches 4/6" in table.board_text
     assert delve.counts == {"typed": 6, "forms": 6, "taps": 60}
-    assert delve.messages == {"public": 30, "private": 14}
+    assert delve.messages == {"public": 26, "private": 18}
 
 
 async def test_three_fights_of_heroes_and_other_worlds(table):
@@ -235,7 +235,7 @@ async def test_three_fights_of_heroes_and_other_worlds(table):
         assert news in adventure.told
     assert table.member("Rowena").stats.armor == 1
     assert adventure.counts == {"typed": 5, "forms": 4, "taps": 40}
-    assert adventure.messages == {"public": 22, "private": 8}
+    assert adventure.messages == {"public": 18, "private": 12}
 
 
 async def old_school(table, foes):

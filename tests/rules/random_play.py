@@ -1,9 +1,10 @@
 """Whatever referees and players might do next, sensible or not, for the state machines."""
 
 from itertools import count
+from typing import get_args
 
 from rules.dice import Amount, read_amount
-from rules.encounter import actions
+from rules.encounter import actions, order
 from rules.encounter.actions import UnitStats
 from rules.encounter.combat import revisions
 from rules.encounter.state import MoraleMode, Status
@@ -101,6 +102,7 @@ class Mover:
             order=self.any(*Order) if initiative else None,
             private_rolls=self.any(True, False),
             morale=self.any(*MoraleMode, *[MoraleMode.AUTOMATIC] * 6),
+            auto_run=self.any(True, False),
             by=by,
         )
 
@@ -161,7 +163,9 @@ class Mover:
 
     def move_on(self, by):
         done = actions.Done(by=self.any(*self.players))
-        return self.any(*[actions.Next(by=by)] * 4, done, done, actions.Run(self.key, by=by))
+        unasked = actions.PlayOn(self.key, order.moment(self.state), by=done.by)
+        run = actions.Run(self.key, by=by)
+        return self.any(*[actions.Next(by=by)] * 4, done, done, run, unasked)
 
     def settle(self, by):
         return actions.Settle(self.any(*self.state.waiting).id, self.any(True, False), by=by)
@@ -183,7 +187,7 @@ class Mover:
             actions.EndEffect(targets, self.any("Bless", "Hold", "Hex", "paralyzed"), by=by),
             actions.Heal(targets, Amount(bonus=15), by=by),
             actions.Heal(targets, Amount(bonus=4), temporary=True, by=by),
-            actions.SetStatus(targets, self.any(*Status, "way open", "revealed", "stable"), by=by),
+            actions.SetStatus(targets, self.any(*Status, *get_args(actions.OtherState)), by=by),
             actions.CallMorale(targets, by=by),
             actions.Corner(targets, by=by),
             self.any(actions.Remove(targets, by=by), self.settings(by)),

@@ -14,7 +14,7 @@ from bot.features.attacks.buttons import ActDone, AttackersChosen, Strike, Targe
 from bot.features.attacks.views import AS_IS_LIKELY, DONE, SAID, Manner, act_reply
 from bot.store.encounters import TrackedEncounter
 from bot.table import completions, forms, selections
-from bot.table.buttons import Act, ActOnce, Again, Revise, Settle, Usual, UsualAt
+from bot.table.buttons import Act, ActOnce, Again, AllUsual, Revise, Settle, Usual, UsualAt
 from bot.table.client import Cog
 from bot.table.context import (
     Interaction,
@@ -31,7 +31,7 @@ from bot.table.rolls import saved_for
 from bot.table.views.board import go
 from rules import RuleError
 from rules.core.values import replace
-from rules.encounter import actions
+from rules.encounter import actions, order
 from rules.encounter.combat import attackers, habits
 from rules.encounter.combat.attackers import EVERYONE
 from rules.encounter.combat.attacks import read_words
@@ -158,6 +158,9 @@ def _aimed_at(
         not chosen and habits.has_nobody_else(state, acting[0], using)
     ):
         return tuple(each.id for each in acting)
+    foe = habits.engaged_with(state, acting)
+    if foe and not chosen and habits.is_for_one_foe(acting[0], using):
+        return (foe.id,)
     if not chosen:
         raise RuleError("Choose a target first, from the panel's menu.")
     # A blow goes to the first in line, which must not depend on the page that is open.
@@ -213,6 +216,16 @@ async def usual(interaction: Interaction, press: Usual) -> None:
         by=user,
     )
     await perform(interaction, action, encounter=encounter)
+
+
+@on_press(AllUsual)
+async def all_usual(interaction: Interaction, press: AllUsual) -> None:
+    encounter, user = await encounter_of(interaction, press.encounter), interaction.user.id
+    habits.own_usual_go(encounter.state, user, press.moment)
+    ids = tuple(each.id for each in order.yet_to_act(encounter.state)[user])
+    await perform(
+        interaction, actions.Run(new_key(), press.moment, ids=ids, by=user), encounter=encounter
+    )
 
 
 @on_press(UsualAt)

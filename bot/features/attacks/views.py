@@ -223,11 +223,12 @@ def act_reply(
         choices += (Choice("All foes", _ALL_FOES),)
     menus = [_attacker_menu(encounter, groups, key, together=bool(together))] if groups[1:] else []
     if choices:
+        foe = habits.engaged_with(state, acting)
         menus += [
             _toggle_menu(at, state, acting, manner),
             Menu(
                 buttons.TargetsChosen(encounter, key, at.page).id,
-                "Choose a target…",
+                f"{foe.name} again, or choose…" if foe else "Choose a target…",
                 with_other_pages(choices, targets, selected),
                 several=True,
             ),

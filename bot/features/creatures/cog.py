@@ -1,6 +1,6 @@
 """The commands that act on creatures and characters."""
 
-from typing import Literal
+from typing import Literal, cast, get_args
 
 from discord import app_commands
 
@@ -19,8 +19,10 @@ from rules.stats import StatBlock, read_harm, read_healing, read_hit_points, rea
 
 State = Literal[
     "fighting", "hesitating", "fleeing", "desperate", "way open",
-    "escaped", "surrendered", "down", "killed", "revealed", "stable",
+    "escaped", "surrendered", "down", "killed", "revealed", "stable", "away", "back",
 ]  # fmt: skip
+
+_OTHER_STATES = get_args(actions.OtherState)
 
 AMOUNT = Option("A number, dice or a saved roll, rolled once", completions.dice)
 _HIDDEN = "Players know nothing of it until it is revealed"
@@ -92,11 +94,7 @@ class Creatures(Cog):
     @options(target=TARGET, state="What it is now")
     async def status(self, interaction: Interaction, target: Text, state: State) -> None:
         """Set a creature's state by hand."""
-        status = (
-            state
-            if state == "way open" or state == "revealed" or state == "stable"
-            else Status(state)
-        )
+        status = cast(actions.OtherState, state) if state in _OTHER_STATES else Status(state)
         await perform(interaction, actions.SetStatus(target, status, by=interaction.user.id))
 
     @app_commands.command()

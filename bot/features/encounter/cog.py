@@ -50,6 +50,7 @@ _SETTINGS = {
     "order": "Initiative for each creature, or rolled by each side every round",
     "morale": "When a test is due: roll it, offer it to the referee, or make none",
     "nudge": "Ping whoever is awaited, once, after so long: 12 hours, 2 days, or off",
+    "auto_run": "The monsters take their go as soon as it comes, without a press of Run",
 }
 
 
@@ -65,6 +66,7 @@ def _configure(interaction: Interaction) -> actions.Configure:
         game=KEYS_BY_NAME.get(given.game) or given.game,
         morale=MoraleMode(given.morale) if given.morale else None,
         nudge=read_nudge(given.nudge) if given.nudge else None,
+        auto_run=given.auto_run,
         by=interaction.user.id,
     )
 
@@ -105,6 +107,7 @@ class Encounters(Cog):
         order: OrderName | None = None,
         morale: MoraleName | None = None,
         nudge: Text | None = None,
+        auto_run: bool | None = None,
         fresh: bool = False,
     ) -> None:
         """Start an encounter here. If you have a campaign here, its party carries on."""
@@ -141,6 +144,7 @@ class Encounters(Cog):
         order: OrderName | None = None,
         morale: MoraleName | None = None,
         nudge: Text | None = None,
+        auto_run: bool | None = None,
     ) -> None:
         """Change the encounter's settings."""
         await perform(interaction, _configure(interaction))

@@ -79,7 +79,8 @@ _FOR_A_REFEREE = """\
 `/add name:{foes}` brings in monsters. Players press **Join**.
 
 **Run**
-Plays all of yours who are up, and passes the go on. **Plan** shows and changes what they do.
+Plays all of yours who are up, and passes the go on. **Plan** shows and changes what they do. \
+After **Auto-run**, they take each go by themselves.
 
 **Referee**
 Opens your private panel, which follows the fight: exact numbers, the hidden, and all that waits \

@@ -3,11 +3,13 @@
 from bot.discord.reply import Button, Card, Reply, Tone
 from bot.discord.text import shorten
 from bot.table.buttons import AnswerCall, StandIn
-from bot.table.views import board, words
+from bot.table.views import board, quick_actions, words
 from bot.table.views.board import go
 from bot.table.views.words import names
+from rules.core.values import replace
 from rules.encounter import Encounter, order, plans
 from rules.encounter.party import calls
+from rules.encounter.quick_actions import QuickAction
 from rules.encounter.state import Creature
 
 
@@ -23,6 +25,8 @@ def nudge_reply(encounter: str, state: Encounter) -> Reply:
         if plans.following(state, standing_in=True):
             press = StandIn(encounter, moment, skips=False, onward=True)
             offered.insert(1, Button("Play it, and Run", press.id))
+        away = quick_actions.offer(encounter, QuickAction.AWAY, awaited)
+        offered += [replace(each, label="Referee: play them until they're back") for each in away]
     pings = tuple(players)
     if call := calls.holding_up_play(state):
         awaited = [*calls.awaited(state, call)]
@@ -38,4 +42,4 @@ def nudge_reply(encounter: str, state: Encounter) -> Reply:
         Tone.QUIET,
     )
     buttons, menus = go.under_a_ping(encounter, state, offered)
-    return Reply((card,), buttons, menus, pings=pings or state.referees)
+    return Reply((card,), buttons, menus, pings=tuple(dict.fromkeys(pings + state.referees)))

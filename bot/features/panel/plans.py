@@ -8,7 +8,7 @@ from bot.features.panel import buttons
 from bot.features.panel.cog import cleared
 from bot.features.panel.views import NOTHING, plan_reply
 from bot.table import selections
-from bot.table.buttons import OpenPlan, Run, StandIn
+from bot.table.buttons import AutoRun, OpenPlan, Run, StandIn
 from bot.table.context import Interaction, in_a_panel, keep_for_button, new_key, refereed_encounter
 from bot.table.play import perform
 from rules.core.values import replace
@@ -29,6 +29,14 @@ async def run(interaction: Interaction, press: Run) -> None:
         new_key(), press.moment, changes, onward=press.onward, by=interaction.user.id
     )
     redraw = cleared(interaction, 0) if in_a_panel(interaction) else None
+    await perform(interaction, action, encounter=encounter, redraw=redraw)
+
+
+@on_press(AutoRun)
+async def set_auto_run(interaction: Interaction, press: AutoRun) -> None:
+    encounter = await refereed_encounter(interaction, press.encounter)
+    redraw = cleared(interaction, 0) if in_a_panel(interaction) else None
+    action = actions.Configure(auto_run=press.on, by=interaction.user.id)
     await perform(interaction, action, encounter=encounter, redraw=redraw)
 
 

@@ -141,6 +141,7 @@ def _pending(encounter: str, state: Encounter) -> tuple[list[Card], list[Button]
         if plan and then:
             plan += f"\n*Then, as things stand now:*\n{then}\n*Plan runs one go at a time.*"
         cards.append(Card("▶️ Run will play", plan or then, Tone.QUIET))
+    offered += [go.auto_run_button(encounter, state)] * state.auto_run
     lines = [f"❓ {waiting_line(state, state.waiting)}"] if state.waiting else []
     offered += attack_buttons.settle_buttons(encounter, state, state.waiting[:1], named=True)
     offered += attack_buttons.revise_buttons(

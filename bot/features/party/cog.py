@@ -141,6 +141,15 @@ async def light(interaction: Interaction, press: buttons.Light) -> None:
     )
 
 
+@on_press(board.Relight)
+async def relight(interaction: Interaction, press: board.Relight) -> None:
+    action = actions.LightTorch(press.creature, by=interaction.user.id)
+    with interaction.client.admission.one_tap(
+        (interaction.message and interaction.message.id, press)
+    ):
+        await perform(interaction, action, encounter=await encounter_of(interaction))
+
+
 @on_press(board.Count)
 async def count_pressed(interaction: Interaction, press: board.Count) -> None:
     action = actions.Count(press.creature, press.counter, press.change, by=interaction.user.id)

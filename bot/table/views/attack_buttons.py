@@ -34,6 +34,7 @@ def revise_buttons(
     *,
     referee: bool = False,
     on_panel: bool = False,
+    only: Revision | None = None,
 ) -> list[Button]:
     """Offer each way to revise these hits. A reaction is offered at the first that it answers."""
     offered: dict[object, Button] = {}
@@ -42,6 +43,8 @@ def revise_buttons(
             is_extra = how is Revision.EXTRA
             key = how, name, chooser.id, is_extra and hit.blow.critical
             if key in offered or (secret and not referee) or (on_panel and chooser.player):
+                continue
+            if only not in (None, how):
                 continue
             label = _REVISIONS[how].format(name) + " (critical)" * (is_extra and hit.blow.critical)
             label += f": {chooser.name}" * on_panel

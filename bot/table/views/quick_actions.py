@@ -26,6 +26,8 @@ LABELS = {
     QuickAction.EFFECT: "Effect",
     QuickAction.HIDDEN_EFFECT: "Hidden effect",
     QuickAction.END_EFFECT: "End effect",
+    QuickAction.AWAY: "Away",
+    QuickAction.BACK: "Back",
     QuickAction.MOVE: "Move",
     QuickAction.LOSSES: "Losses",
     QuickAction.CHECK: "Morale check",

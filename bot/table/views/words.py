@@ -78,7 +78,8 @@ def settings(chosen: Settings) -> str:
         )
     rolls = "private rolls" if chosen.private_rolls else "open rolls"
     nudge = [f"nudges after {wait(chosen.nudge)}"] if chosen.nudge else []
-    return ", ".join([*game, *method, rolls, _ORDERS[chosen.order], *nudge])
+    auto_run = ["auto-run"] * chosen.auto_run
+    return ", ".join([*game, *method, rolls, _ORDERS[chosen.order], *auto_run, *nudge])
 
 
 def wait(seconds: int) -> str:

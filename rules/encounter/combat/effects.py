@@ -351,7 +351,8 @@ def end(draft: Draft, id: str, is_over: Callable[[Ongoing], bool]) -> None:
         return
     _put(draft, bearer, (each for each in bearer.effects if each not in ended))
     draft.ended += [(id, each) for each in ended]
-    for effect in ended if is_alive(bearer) else ():  # the board shows none on the dead
+    # The board shows none on the dead, but a party must learn that its torch is out.
+    for effect in ended if is_alive(bearer) or getattr(bearer, "is_character", False) else ():
         _tell_ended(draft, _now(draft, id), effect)
     for effect in ended:
         if effect.is_focus:
@@ -429,7 +430,7 @@ def let_go(draft: Draft, id: str) -> None:
         release(draft, id)
         end_at(draft, creature, End.OUT)
         if creature.effects and not is_alive(creature):
-            end(draft, id, lambda each: each.source is not None)
+            end(draft, id, lambda e: e.source is not None or bool(creature.is_character and e.ends))
 
 
 def release(draft: Draft, id: str) -> None:

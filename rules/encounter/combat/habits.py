@@ -53,7 +53,7 @@ def usual_attack(state: Encounter, creature: Creature) -> str | None:
     seen, free, choices = creature.as_seen(), [], creature.stats.repertoire.choices
     last = creature.last.using if creature.last else creature.habit
     for name, blows in choices.items():
-        is_single = all(each.harms and not tactics.is_area(each) for each in blows)
+        is_single = is_for_one_foe(creature, name)
         # A spell that only holds or charms has done its work, or is a choice to make afresh.
         is_single &= any(each.damage or each.rolls_to_hit for each in blows)
         is_held = any(each.concentration for each in blows)  # to cast it again would end it
@@ -111,6 +111,19 @@ def foes(state: Encounter, creature: Creature) -> list[Creature]:
     return sorted(
         found, key=lambda c: (c.sleeps, c.status is Status.FLEEING, c.is_rising, c.id not in last)
     )
+
+
+def engaged_with(state: Encounter, acting: Sequence[Creature]) -> Creature | None:
+    """Return the one foe whom a character last attacked, unless it has fallen or sleeps."""
+    last = acting[0].last if len(acting) == 1 and acting[0].player else None
+    ids = last.targets if last and len(last.targets) == 1 else ()
+    found = (each for each in state.visible_to(None) if each.id in ids and not each.sleeps)
+    return next((each for each in found if each.status in IN_THE_FIGHT), None)
+
+
+def is_for_one_foe(creature: Creature, name: str) -> bool:
+    blows = creature.stats.repertoire.choices.get(name, ())
+    return bool(blows) and all(b.harms and not (tactics.is_area(b) or b.allowance) for b in blows)
 
 
 class UsualGo(NamedTuple):

@@ -1,12 +1,13 @@
 """The referee's calls: a morale test, a cornering, or a state set by hand."""
 
 from rules.core.values import replace
+from rules.encounter import rights
 from rules.encounter.actions import CallMorale, Corner, SetStatus
 from rules.encounter.combat import nerve
 from rules.encounter.draft import Draft
 from rules.encounter.events import Note, StatusSet, who
 from rules.encounter.roster import naming
-from rules.encounter.state import AT_BAY, FALLEN, IN_THE_FIGHT, Dying, Status
+from rules.encounter.state import AT_BAY, FALLEN, IN_THE_FIGHT, Creature, Dying, Status
 from rules.morale import Cause, Conditions
 
 
@@ -33,9 +34,20 @@ def corner(draft: Draft, action: Corner) -> None:
         nerve.corner(draft, creature)
 
 
+def _set_away(draft: Draft, found: list[Creature], *, away: bool) -> None:
+    rights.require_owner(draft.state, draft.user, found)
+    found = draft.those_who(found, lambda each: bool(each.player), "Has no player")
+    already = "Away already" if away else "Not away"
+    for each in draft.those_who(found, lambda each: each.away is not away, already):
+        draft.note(Note.AWAY if away else Note.BACK, draft.put(replace(each, away=away)))
+
+
 def set_status(draft: Draft, action: SetStatus) -> None:
-    draft.require_referee()
     status = action.status
+    if status == "away" or status == "back":
+        _set_away(draft, draft.find(action.targets), away=status == "away")
+        return
+    draft.require_referee()
     if status == "revealed":
         found = draft.find(action.targets, reach=set(Status))
         naming.reveal(draft, draft.those_who(found, lambda each: each.hidden, "Not hidden"))

@@ -57,7 +57,7 @@ def call_check(draft: Draft, action: CallCheck) -> None:
     draft.tell(CheckCalled(asked, action.blind, secret=all(each.hidden for each in called)))
     if action.damage or action.effect:
         call = replace(call, harm=_harm(draft, action, call))
-    _roll(draft, call, [each for each in called if not each.player or each.hidden])
+    _roll(draft, call, [each for each in called if not each.player or each.hidden or each.away])
 
 
 def _harm(draft: Draft, action: CallCheck, call: Call) -> Portion:

@@ -117,10 +117,14 @@ def board_reply(
         offered.append(Button("End sortie", buttons.Next(encounter, moment, "sortie").id))
     for action in (QuickAction.TARGET, *DURING_A_CHARGE):
         offered += quick_actions.offer(encounter, action, state.units)
+    for action in (QuickAction.OPEN_WAY, QuickAction.BACK):
+        seen = state.visible_to(None)
+        offered += _unlike_those_of(notice, quick_actions.offer(encounter, action, seen))
     if any(each.commander for each in state.units):
         offered.append(Button("My units", buttons.OwnUnits(encounter).id))
     attacks, menus = go.usual(encounter, state)
     own = without_spent(state, notice.buttons)
+    own += go.last_reactions(encounter, state, own)
     news = [each for each in notice.cards if each.moment in ("", moment)]
     return replace(
         notice,

@@ -62,6 +62,7 @@ def condition(
         later = " on its next action" if creature.hesitates_next else ""
         parts.append(f"**{words.STATUSES[creature.status][1]}**{later}")
         parts += _dying(creature)
+    parts += ["💤 away"] * creature.away
     parts += effects_part(state, creature, referee=numbers is not None)
     return list(filter(None, parts))
 

@@ -4,21 +4,23 @@ from collections.abc import Sequence
 from itertools import islice
 from zlib import crc32
 
-from bot.discord.reply import LABEL_ROOM, MOST_CHOICES, ROW, Button, Menu, packed
+from bot.discord.reply import LABEL_ROOM, MOST_CHOICES, Button, Menu, packed
 from bot.discord.text import shorten
 from bot.table import buttons
 from bot.table.views import words
-from bot.table.views.attack_buttons import without_spent
+from bot.table.views.attack_buttons import revise_buttons, without_spent
 from bot.table.views.board import creatures, party
 from rules.core.grouping import grouped
 from rules.core.values import replace
 from rules.encounter import Encounter, campaign, order, plans
+from rules.encounter.actions import Revision
 from rules.encounter.combat import dying, habits
 from rules.encounter.state import Creature, Status
 
 Controls = tuple[tuple[Button, ...], tuple[Menu, ...]]
 
 _LEAST_NAME = 12
+_MOST_USUAL = 8
 
 
 def mark_of(action: str) -> int:
@@ -64,17 +66,25 @@ def run_buttons(encounter: str, state: Encounter) -> list[Button]:
     if is_over:
         return []
     run = Button("Run", buttons.Run(encounter, order.moment(state), onward=True).id, "danger")
+    plan = Button("Plan", buttons.OpenPlan(encounter).id)
+    always = [] if state.auto_run else [auto_run_button(encounter, state)]
     if plans.left_to_run(state):
-        return [run, Button("Plan", buttons.OpenPlan(encounter).id)]
-    return [run] if plans.next_to_run(state) else []
+        return [run, plan, *always]
+    return [run, *always] if plans.next_to_run(state) else []
+
+
+def auto_run_button(encounter: str, state: Encounter) -> Button:
+    label = "Stop auto-run" if state.auto_run else "Auto-run"
+    return Button(label, buttons.AutoRun(encounter, not state.auto_run).id)
 
 
 def usual(encounter: str, state: Encounter) -> Controls:
     """Offer each character's usual attack: on its last target, or on another from a menu."""
-    moment, offered, prompts, has_others = order.moment(state), [], [], False
+    moment, offered, prompts = order.moment(state), [], []
+    has_others = has_several = False
     targets: dict[str, Creature] = {}
     is_alone = sum(map(len, order.players_up(state).values())) == 1
-    for ready in islice(habits.usual_goes(state), ROW):
+    for ready in islice(habits.usual_goes(state), _MOST_USUAL):
         creature, using, foes, ends_go = ready
         # A label that is too long gives way before the target, who must not be mistaken.
         aim = f" → {foes[0].name}"
@@ -88,10 +98,15 @@ def usual(encounter: str, state: Encounter) -> Controls:
             for name in ready.besides:
                 again = replace(press, using=mark_of(name), ends_go=False)
                 offered.append(Button(shorten(name, room) + aim, again.id))
+        has_several |= not ends_go
         has_others |= ends_go and len(creature.stats.repertoire.choices) > 1
         if ends_go and foes[1:]:
             prompts.append(using)
             targets |= {each.id: each for each in foes}
+    if has_several:
+        offered.append(
+            Button("All of mine, done", buttons.AllUsual(encounter, moment).id, "danger")
+        )
     if has_others:
         offered.append(Button("Act, done", buttons.ActOnce(encounter, moment).id))
     if not prompts:
@@ -102,13 +117,27 @@ def usual(encounter: str, state: Encounter) -> Controls:
     return tuple(offered), (menu,)
 
 
+def last_reactions(encounter: str, state: Encounter, own: Sequence[Button]) -> list[Button]:
+    """Offer Shield and the like to those who are up, whose go will close the hits on them."""
+    up = {each.id for each in order.who_is_up(state) if each.player} if state.hits else set()
+    hits = [hit for hit in state.hits if hit.blow.target in up]
+    offered = revise_buttons(encounter, state, hits, only=Revision.REACTION)
+    return [each for each in offered if all(each.label != other.label for other in own)]
+
+
 def under_a_ping(encounter: str, state: Encounter, own: Sequence[Button] = ()) -> Controls:
     """Return a message's own buttons, and after them all that the present go calls for."""
     if state.between_fights:
         return tuple(own), ()
     attacks, menus = usual(encounter, state)
     own = without_spent(state, own)
-    offered, last_row = [*own, *attacks, *run_buttons(encounter, state)], []
+    offered = [
+        *own,
+        *last_reactions(encounter, state, own),
+        *attacks,
+        *run_buttons(encounter, state),
+    ]
+    last_row = []
     if campaign.is_decided(state):
         offered.append(Button("End fight", buttons.End(encounter).id))
     if any(each.stats.attacks for each in order.who_is_up(state)):

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.discord.reply import Button
+from bot.discord.reply import ROW, Button
 from bot.discord.text import shorten
 from bot.table import buttons
 from bot.table.views.board import creatures, units
@@ -12,12 +12,14 @@ from bot.table.views.words import names, time_words
 from rules.core.values import replace
 from rules.encounter import Encounter, Event, campaign, order
 from rules.encounter.actions import RestKind
-from rules.encounter.events import Counted, Rested
+from rules.encounter.events import Counted, Note, Noted, Rested
 from rules.encounter.party import exploring, resting
 from rules.encounter.state import Creature
+from rules.stats import effect_key
 
 _COUNTERS_ROOM = 250
 _MOST_OFFERED = 10
+_TORCH = effect_key(resting.TORCH)
 
 
 def _line(state: Encounter, creature: Creature) -> str:
@@ -69,6 +71,20 @@ def shared_buttons(encounter: str, state: Encounter) -> list[Button]:
 
 
 def follow_ups(encounter: str, state: Encounter, events: Sequence[Event]) -> list[Button]:
+    return _hit_dice(encounter, state, events) + _torches(encounter, state, events)
+
+
+def _torches(encounter: str, state: Encounter, events: Sequence[Event]) -> list[Button]:
+    ended = (e for e in events if isinstance(e, Noted) and e.note is Note.EFFECT_ENDED)
+    ids = {each.who.id for each in ended if each.who and effect_key(str(each.value)) == _TORCH}
+    bearers = [each for each in campaign.party_of(state) if each.id in ids] if ids else []
+    return [
+        Button(f"{each.name}: light another", buttons.Relight(encounter, each.id).id)
+        for each in bearers[:ROW]
+    ]
+
+
+def _hit_dice(encounter: str, state: Encounter, events: Sequence[Event]) -> list[Button]:
     """Offer hit dice to the wounded after a short rest, and again when one has been spent."""
     has_rested = any(isinstance(each, Rested) and each.kind is RestKind.SHORT for each in events)
     if not has_rested and not any(isinstance(each, Counted) for each in events):

@@ -23,6 +23,8 @@ _NOTES = {
     Note.ADDED: ("📥", "Added to {}"),
     Note.ADDED_HIDDEN: ("📥", "Added, hidden, to {}"),
     Note.RECLAIMED: ("📥", "Has a player again"),
+    Note.AWAY: ("💤", "Away, so Mettle makes their usual attack and rolls their checks"),
+    Note.BACK: ("👋", "Their player is back"),
     Note.PASSED_OVER: ("ℹ️", "Passed over, as this does not apply"),
     Note.ALONE_NOT_ITS_SIDE: ("ℹ️", "Taken alone; for the whole side, write “all {}”"),
     Note.ONLY_A_REMINDER: ("ℹ️", "{} changes no roll, so it is the referee's to run"),

@@ -1,0 +1,158 @@
+"""Goes that nobody is asked about: the monsters' under auto-run, and an away player's."""
+
+import pytest
+
+from tests.bot.table import labels, menus, text_of
+from tests.bot.test_goes import duel, newest, public, up  # noqa: F401
+
+
+@pytest.fixture
+async def auto(duel):  # noqa: F811
+    await duel.referee("encounter edit", auto_run=True)
+    return duel
+
+
+def wounds(table):
+    return 60 - table.member("Rowena").hp - table.member("Aldo").hp
+
+
+async def test_the_monsters_answer_in_the_same_message(auto):
+    before = len(public(auto))
+    blow = await auto.player.press(auto.board, "Dart → Goblin 1, done")
+    assert (len(public(auto)) - before, up(auto), wounds(auto)) == (1, ["Aldo"], 6)
+    assert blow.pings == [auto.other.id] and blow.title.startswith("⚔️ Rowena")
+    assert "Goblin 3" in blow.text and blow.text.count("Up") == 1
+    assert "auto-run" in text_of(auto.board)
+
+
+async def test_undo_takes_back_the_monsters_go_alone_and_leaves_it_to_the_referee(auto):
+    await auto.player.press(auto.board, "Dart → Goblin 1, done")
+    assert "referee" in (await auto.player("undo")).refused
+    await auto.referee("undo")
+    assert (len(up(auto)), wounds(auto), auto.member("Goblin 1").hp) == (3, 0, 2)
+    await auto.referee("damage", target="Goblin 2", amount="1")
+    assert wounds(auto) == 0 and "Plan" in labels(auto.board)
+
+
+async def test_the_button_turns_it_on_and_runs_and_the_panel_turns_it_off(duel):  # noqa: F811
+    await duel.player.press(duel.board, "Dart → Goblin 1, done")
+    assert "referees" in (await duel.player.press(duel.board, "Auto-run")).refused
+    await duel.referee.press(duel.board, "Auto-run")
+    assert (up(duel), wounds(duel)) == (["Aldo"], 6)
+    await duel.referee.press(
+        (await duel.referee.press(duel.board, "Referee")).message, "Stop auto-run"
+    )
+    await duel.other.press(
+        duel.board, "Next: Rowena" if "Next: Rowena" in labels(duel.board) else "End round 1"
+    )
+    await duel.player.press(duel.board, "Dart → Goblin 1, done")
+    assert (up(duel), wounds(duel)) == (["Goblin 2", "Goblin 3"], 6)
+
+
+async def test_it_waits_for_an_extra_that_the_monsters_go_would_close(auto):
+    await auto.player("edit", target="Rowena", attacks="Dart, +99, 2; Smite, extra, 1, 1/day")
+    await auto.referee("edit", target="Goblins", ac="10")
+    blow = await auto.player.press(auto.board, "Dart → Goblin 1, done", faces=[10])
+    assert (blow.pings, wounds(auto)) == ([auto.referee.id], 0)
+    await auto.player.press(blow.message, "+ Smite")
+    assert (auto.member("Goblin 1").hp, up(auto), wounds(auto)) == (1, ["Aldo"], 6)
+
+
+async def test_it_leaves_a_foe_with_no_attacks_to_the_referee(auto):
+    await auto.referee("edit", target="Goblin 3", attacks="none")
+    await auto.player.press(auto.board, "Dart → Goblin 1, done")
+    assert (len(up(auto)), wounds(auto)) == (3, 0)
+
+
+async def test_it_goes_on_into_the_next_round(auto):
+    await auto.referee("edit", target="Goblins", initiative="25")
+    await auto.player.press(auto.board, "Dart → Goblin 1, done")
+    before = wounds(auto)
+    blow = await auto.other.press(auto.board, "Dart → Goblin 1, done")
+    assert (auto.state.turn, up(auto), wounds(auto) - before) == (2, ["Rowena"], 4)
+    assert blow.pings == [auto.player.id] and "Round 2" in blow.text
+
+
+async def test_with_no_initiative_the_last_player_sets_it_off(table):
+    await table.referee("encounter start", auto_run=True, morale="off")
+    for person, name in (table.player, "Rowena"), (table.other, "Aldo"):
+        await person("join", name=name, hp="30", attacks="Dart, auto, 1")
+    await table.referee("add", name="Rat", hp="9", attacks="Bite, auto, 2")
+    await table.player.press(table.board, "Rowena: Dart → Rat, done")
+    assert wounds(table) == 0
+    await table.other.press(table.board, "Aldo: Dart → Rat, done")
+    assert (table.state.turn, wounds(table), table.member("Rat").hp) == (2, 2, 7)
+
+
+async def test_a_fight_with_nobody_to_wait_for_does_not_play_itself_out(auto):
+    await auto.referee("edit", target="Goblins", hp="99")
+    await auto.referee("status", target="Party", state="away")
+    assert auto.state.turn <= 3 and 0 < wounds(auto) <= 12
+
+
+async def test_one_who_is_away_makes_the_usual_attack_until_they_are_back(duel):  # noqa: F811
+    assert "own character" in (await duel.player("status", target="Aldo", state="away")).refused
+    await duel.other("status", target="Aldo", state="away")
+    await duel.player.press(duel.board, "Dart → Goblin 1, done")
+    ran = await duel.referee.press(duel.board, "Run")
+    assert (duel.state.turn, up(duel), ran.pings) == (2, ["Rowena"], [duel.player.id])
+    assert sum(each.hp for each in duel.state.creatures if not each.player) == 8
+    assert "💤 away" in duel.board_text
+    await duel.restart()
+    assert (await duel.player.press(duel.board, "Back")).refused
+    await duel.other.press(duel.board, "Back")
+    await duel.player.press(duel.board, next(x for x in labels(duel.board) if ", done" in x))
+    await duel.referee.press(duel.board, "Run")
+    assert up(duel) == ["Aldo"]
+
+
+async def test_one_who_is_away_spends_no_slot_and_holds_up_no_check(duel):  # noqa: F811
+    spell = {"attacks": "Zap, auto, 3, costs slot1", "counters": "slot1 2/long rest"}
+    await duel.referee("edit", target="Rowena", checks="perception +1", **spell)
+    await duel.referee("status", target="Rowena", state="away")
+    assert len(up(duel)) == 3 and not duel.member("Rowena").used
+    card = await duel.referee("check", what="perception", who="Rowena", faces=[9])
+    assert "Rowena: 10" in card.text
+
+
+async def test_one_tap_makes_the_attacks_of_all_a_players_characters(table):
+    await table.referee("encounter start", morale="off")
+    for person, name in (table.player, "Rowena"), (table.player, "Wat"), (table.other, "Aldo"):
+        await person("join", name=name, hp="30", attacks="Dart, auto, 1")
+    await table.referee("add", name="Rat", hp="9", attacks="Bite, auto, 2")
+    assert (await table.bystander.press(table.board, "All of mine, done")).refused
+    await table.player.press(table.board, "All of mine, done")
+    assert (table.member("Rat").hp, table.state.done) == (7, (table.player.id,))
+    assert "All of mine, done" not in labels(table.board)
+
+
+async def test_act_keeps_the_last_target_for_an_attack_on_one(duel):  # noqa: F811
+    panel = (await duel.player.press(duel.board, "Act")).message
+    assert "Choose a target" in (await duel.player.press(panel, "Kick")).refused
+    await duel.player("attack", target="Goblin 2", using="Kick")
+    panel = (await duel.player.press(duel.board, "Act")).message
+    assert menus(panel)[-1]["placeholder"] == "Goblin 2 again, or choose…"
+    await duel.player.press(panel, "Kick")
+    assert duel.member("Goblin 2").hp == 2
+    await duel.referee("status", target="Goblin 2", state="killed")
+    assert "Choose a target" in (await duel.player.press(panel, "Kick")).refused
+
+
+async def test_a_reaction_is_offered_again_with_the_go_that_would_close_it(duel):  # noqa: F811
+    await duel.other("edit", target="Aldo", attacks="Dart, auto, 2; Shield, reaction")
+    await duel.referee("attack", attacker="Goblin 1", target="Aldo", using="Jab, +2, 3", faces=[9])
+    await duel.player.press(duel.board, "Dart → Goblin 1, done")
+    await duel.referee("next")
+    await duel.other.press(newest(duel), "Shield")
+    assert duel.member("Aldo").hp == 30
+
+
+async def test_a_torch_that_goes_out_is_lit_again_with_one_tap(table):
+    await table.referee("encounter start", game="B/X")
+    await table.player("join", name="Wren", hp="4", counters="torches 3")
+    await table.referee.press(table.board, "Explore")
+    await table.player("effect", target="Wren", name="Torch", until="1 turn")
+    out = await table.referee("next")
+    await table.player.press(out.message, "Wren: light another")
+    assert "Torch (60 minutes)" in table.board_text and "torches 2/3" in table.board_text
+    assert "Torch ends" in (await table.referee("status", target="Wren", state="killed")).text
