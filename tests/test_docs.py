@@ -88,7 +88,7 @@ def test_the_python_examples_run(page):
 
 def test_the_sheet_imports():
     reading = characters.read((DOCS / "characters.md").read_text("utf-8").split("```")[1][4:])
-    assert (len(reading.sheet.attacks), reading.passed_over) == (2, ())
+    assert (len(reading.sheet.attacks), reading.passed_over) == (3, ())
 
 
 def test_each_games_known_effects_are_listed():

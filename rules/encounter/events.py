@@ -104,6 +104,7 @@ class Note(StrEnum):
     DOWN_FOR_THE_REFEREE = auto()
     MASSIVE_DAMAGE = auto()
     KNOCKED_OUT = auto()
+    ENDURED = auto()  # the trait
     EVADED = auto()  # the trait
     NO_KIND = auto()  # the attack
     NOT_A_SPELL = auto()  # the trait that would have helped against one

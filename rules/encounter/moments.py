@@ -22,10 +22,12 @@ from rules.encounter.combat import (
 from rules.encounter.combat.harm import Harm
 from rules.encounter.combat.striking import roll_damage
 from rules.encounter.draft import Draft
-from rules.encounter.events import AmountRolled, MoraleTested, Note, Purpose
+from rules.encounter.events import AmountRolled, MoraleTested, Note, Purpose, StatusSet, who
 from rules.encounter.state import (
     FALLEN,
     IN_PLAY,
+    STANDING,
+    STEADY,
     Blow,
     Creature,
     Hit,
@@ -184,6 +186,8 @@ def aftermath(draft: Draft) -> None:
             now = draft.creatures.get(before.id)
             if now and now.effects and Verb.DIES in influences.of(draft.game, now):
                 _succumb(draft, now)
+            if now and (now.effects or before.effects):
+                _flee_while_it_lasts(draft, before, draft.now(now))
             if now and (now.effects or now.status is not before.status):
                 effects.let_go(draft, now.id)
         changed, draft.befallen = draft.befallen, {}
@@ -204,6 +208,22 @@ def _await_the_revived(draft: Draft) -> None:
     idle = tuple(user for user in state.idle if user not in able)
     done = tuple(user for user in state.done if user in idle or user not in state.idle)
     draft.state = replace(state, done=done, idle=idle)
+
+
+def _flee_while_it_lasts(draft: Draft, before: Creature, now: Creature) -> None:
+    """An effect such as Turned sets the state, and a referee who rallies its bearer ends it."""
+
+    def routs(effect: Ongoing) -> bool:
+        return any(each.verb is Verb.FLEES for each in influences.clauses_of(draft.game, effect))
+
+    had, has = any(map(routs, before.effects)), any(map(routs, now.effects))
+    if had and has and now.status in STEADY:
+        effects.end(draft, now.id, routs)
+    elif (has and not had and now.status in STANDING) or (
+        had and not has and now.status is Status.FLEEING
+    ):
+        status = Status.FLEEING if has else Status.FIGHTING
+        draft.tell(StatusSet(who(nerve.set_status(draft, now, status)), status, secret=now.hidden))
 
 
 def _succumb(draft: Draft, creature: Creature) -> None:

@@ -194,6 +194,10 @@ class Creature(Affected, frozen=True):
         return self.hp, self.max_hp, self.temporary_hp, self.status is Status.KILLED
 
     @property
+    def whole_hit_dice(self) -> int | None:
+        return sum(count for count, _ in self.hit_dice.dice) if self.hit_dice else None
+
+    @property
     def is_wounded(self) -> bool:
         return self.hp != self.max_hp or self.status is Status.DOWN
 

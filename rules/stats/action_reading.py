@@ -73,6 +73,7 @@ _ALLOWANCE = re.compile(
     r"(?P<dice>[1-9]\d?d[1-9]\d?) "
     r"(?:hit points|(?P<in_dice>hit dice)(?: up to (?P<most>[1-9]\d?))?)"
 )
+_TURNING = re.compile(r"turns as level ([1-9]\d?)")
 _PER_SLOT = re.compile(
     r"\+? ?(?P<more>\d\d?(?:d[1-9]\d?(?: ?\+ ?\d\d?)?)?)(?:(?P<of> target| blow)s?)?"
     r"(?: per | ?/ ?)(?P<even>even )?slot(?: level)?"
@@ -180,6 +181,9 @@ def _with_item(action: Action, item: str, saved: Saved, use: Use) -> Action:
         most = int(found["most"] or 0)
         allowance = Allowance(read_amount(found["dice"]), bool(found["in_dice"]), most)
         return replace(action, allowance=allowance)
+    if found := _TURNING.fullmatch(fold(item)):
+        allowance = Allowance(read_amount("2d6"), True, turning=int(found[1]))
+        return replace(action, allowance=allowance, effects=action.effects or (Effect("Turned"),))
     if found := _PER_SLOT.fullmatch(fold(item)):
         more = read_amount(found["more"])
         if (found["of"] or "") != action.growing or (found["of"] and more.has_dice):

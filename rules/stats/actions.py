@@ -113,12 +113,15 @@ class Allowance(Value, frozen=True):
     dice: Amount
     in_hit_dice: bool  # or else in hit points
     most: Annotated[int, Meta(ge=0, le=99)] = 0  # hit dice, of any one of them
+    turning: Annotated[int, Meta(ge=0, le=99)] = 0  # a cleric's level, if it is for the undead
 
     @property
     def measure(self) -> str:
         return "hit dice" if self.in_hit_dice else "hit points"
 
     def __str__(self) -> str:
+        if self.turning:
+            return f"turns as level {self.turning}"
         return f"{self.dice} {self.measure}" + f" up to {self.most}" * bool(self.most)
 
 

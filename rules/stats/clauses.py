@@ -57,6 +57,8 @@ class Verb(StrEnum):
     PETRIFIES = auto()
     HALF_SHARE = auto()
     LIES = auto()
+    FLEES = auto()
+    ENDURES = auto()
     # With one of these, the whole effect is a toggle.
     IF_CHOSEN = auto()
     IF_ALLY = auto()
@@ -82,6 +84,8 @@ PLAIN_CLAUSES = {
     Verb.DIES: "dies",
     Verb.PETRIFIES: "a failed save petrifies",
     Verb.LIES: "prone when it ends",
+    Verb.FLEES: "flees",
+    Verb.ENDURES: "drops to 1 hp once a day",
     Verb.HALF_SHARE: "half a share of xp",
     Verb.IF_CHOSEN: "if chosen",
     Verb.IF_ALLY: "if an ally is near",
@@ -181,7 +185,7 @@ Clauses = Annotated[tuple[Clause, ...], Meta(max_length=MOST_CLAUSES)]
 
 _BOONS = (
     *(Verb.HEALS, Verb.REGROWS, Verb.PASSES, Verb.TWICE, Verb.MAGICAL, Verb.FORTITUDE),
-    *(Verb.EVADES, Verb.KEEN, Verb.IF_CHOSEN, Verb.IF_ALLY),
+    *(Verb.EVADES, Verb.ENDURES, Verb.KEEN, Verb.IF_CHOSEN, Verb.IF_ALLY),
 )
 
 

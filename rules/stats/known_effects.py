@@ -31,6 +31,8 @@ _PLAIN = (
     "Grappled (no moves) until released",
     "Restrained (no moves)",
     "Charmed (no attacks on its source)",
+    "Fleeing (flees)",
+    "Turned (flees)",
     "Magic Weapons (magical attacks)",
     "Torch for 1 hour",
 )
@@ -49,7 +51,7 @@ _LISTS = {
         "Bless (+1 attacks, +1 damage, +1 morale) for 6 turns",
         "Blight (-1 attacks, -1 damage, -1 morale) for 6 turns",
         "Striking (+1d6 damage, magical attacks) for 1 turn",
-        "Fleeing (+2 against it)",
+        "Fleeing (flees, +2 against it)",
         "Lantern for 24 turns",
         "Retainer (half a share of xp)",
     ),
@@ -121,6 +123,7 @@ _LISTS = {
         "Magic Resistance (adv spell saves)",
         "Legendary Resistance (passes 3 failed saves a day)",
         "Undead Fortitude (con save to stay at 1 hp)",
+        "Relentless Endurance (drops to 1 hp once a day)",
         "Regeneration (heals 10 unless fire or acid)",
     ),
 }

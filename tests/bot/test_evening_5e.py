@@ -233,21 +233,23 @@ async def play(evening):
 
 
 async def test_an_evening_of_fifth_edition(table):
-    evening = Session(table, seed=3)
+    evening = Session(table, seed=1)
     await play(evening)
     assert evening.told_in_order(
         "Mira uses Fireball (dex 15): 3 of 4 fail to save, 4 killed · 1 flees",
-        "Paralyzed from Aldo",
+        "Aldo uses Hold Person",
         "750 XP",
         "Short rest",
-        "Brom heals 12",
+        "Brom heals 10",
         "Bless from Aldo",
-        "Takes 42 and is down:** Brom",
-        "Heals 10 and is back up:** Brom",
-        "Troll, who takes 15 and is down",
+        "Takes 23 and is down:** Mira",
+        "Death save: Mira ([6] + 2 Bless = 8",
+        "Heals 8 and is back up:** Mira",
+        "Heals and is back up:** Troll",
+        "Troll, who takes 13 and is down",
         "Killed:** Troll",
         "2,250 XP",
     )
-    assert evening.health == {"Brom": 22, "Mira": 25, "Aldo": 31, "Sable": 35}
-    assert evening.counts == {"typed": 10, "forms": 4, "taps": 92}
-    assert (len(table.posted), len(evening.public)) == (62, 39)
+    assert evening.health == {"Brom": 12, "Mira": 8, "Aldo": 36, "Sable": 33}
+    assert evening.counts == {"typed": 10, "forms": 4, "taps": 95}
+    assert (len(table.posted), len(evening.public)) == (65, 42)

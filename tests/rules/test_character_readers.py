@@ -39,10 +39,11 @@ def test_a_5e_sheet_in_markdown():
         "saves": "str +6, dex +1, con +5, int -1, wis +1, cha +0",
         "checks": "str +3, dex +1, con +2, int -1, wis +1, cha +0, athletics +6, perception +4",
         "counters": "hit dice 5d10+2",
+        "traits": "Chain mail (dis stealth checks)",
         "notes": "About: Fighter 5",
     }
     assert (reading.wounds, reading.passed_over) == (6, ("Speed: 30 ft.",))
-    assert "athletics" in reading.worked_out[0] and "perception" not in reading.worked_out[0]
+    assert "athletics" in reading.worked_out[1] and "perception" not in reading.worked_out[1]
 
 
 def test_spells_and_features_that_are_only_named():
@@ -79,10 +80,14 @@ def test_a_bx_sheet_asks_about_wisdom_and_strength():
     added = stats(sheets.BASIC, "Add it", "Add it")
     assert added["traits"] == "Wisdom (-1 spell saves, -1 wand saves)"
     assert (added["name"], added["hp"], added["ac"]) == ("Osk the Quiet", "6", "7 [12]")
-    assert added["attacks"] == "sword, THAC0 18, 1d8+1; short bow, THAC0 19, 1d6, ranged"
+    assert added["attacks"] == "sword, THAC0 18, 1d8+1; short bow, THAC0 19, 1d6, ranged; " + (
+        "Backstab (sword), THAC0 14, (1d8+1)*2, by choice"
+    )
     assert added["saves"] == "death 13, wands 14, paralysis 13, breath 16, spells 15"
     assert added["checks"].startswith("str d20<=13, dex d20<=12")
-    assert added["checks"].endswith("open doors 3 in 6, listen 2 in 6, climb 88%")
+    assert added["checks"].endswith(
+        "open doors 3 in 6, listen 2 in 6, climb 88%, secret doors 1 in 6"
+    )
     as_printed = stats(sheets.BASIC, "It is in", "It is in")
     assert as_printed["attacks"].startswith("sword, THAC0 19, 1d8;") and "traits" not in as_printed
 
@@ -117,7 +122,9 @@ def test_a_heroes_sheet():
         "attacks": "Rapier, 3/13, 1d6+1; Sling, 3/13, 1d4, ranged",
         "checks": "st 3/11, dx 3/13, iq 3/10, stealth 3/14, lore 3/12",
     }
-    assert reading.left_out == ("Swim +1, which needs (ST), (DX) or (IQ) before its bonus",)
+    assert reading.left_out == (
+        "Swim +1, which needs its (ST), (DX) or (IQ). Add that, and paste again",
+    )
 
 
 @pytest.mark.parametrize(
@@ -1132,6 +1139,7 @@ def test_a_sheet_in_one_paragraph():
         "sling",
         "Cure Light Wounds",
         "Cure Paralysis",
+        "Turn Undead",
     ]
 
 
@@ -1322,3 +1330,53 @@ def test_a_name_in_a_paragraph(name):
 def test_a_printed_spell_attack_is_not_worked_out_from_the_dc(bonus):
     sheet = f"Name: Zeb\nWizard 5\nHP 27\nAC 12\nSpellcasting ({bonus}, DC 15)\nCantrips: Fire Bolt"
     assert stats(sheet)["attacks"].startswith("Fire Bolt, +8,")
+
+
+_BASIC = "Name: Wat\nHP: 6\nAC: 7\nTHAC0: 19\nSaves: D12 W13 P14 B15 S16\n"
+
+
+@pytest.mark.parametrize(
+    ("lines", "checks"),
+    [
+        ("Class: Fighter 1", "listen 1 in 6, secret doors 1 in 6, find traps 1 in 6"),
+        ("Class: Elf 2", "listen 2 in 6, secret doors 2 in 6, find traps 1 in 6"),
+        ("Class: Dwarf 1\nListen 3-in-6", "listen 3 in 6, secret doors 1 in 6, find traps 2 in 6"),
+        ("Class: Thief 3\nML 8", "loyalty 2/8, secret doors 1 in 6, listen 3 in 6"),
+        (
+            "Class: Thief 1\nSTR 9",
+            "str d20<=9, secret doors 1 in 6, listen 2 in 6, open doors 2 in 6",
+        ),
+        ("Class: Elf Fighter 1", None),
+    ],
+)
+def test_a_bx_class_brings_its_chances(lines, checks):
+    assert stats(_BASIC + lines).get("checks") == checks
+
+
+def test_a_bx_cleric_turns_and_a_torchbearer_is_a_retainer():
+    assert stats(_BASIC + "Class: Cleric 3")["attacks"].endswith("turns as level 3")
+    reading = answering(_BASIC + "Retainer (torchbearer), Normal Human")
+    assert (reading.sheet.given["traits"], reading.passed_over) == ("Retainer", ())
+
+
+@pytest.mark.parametrize(
+    ("line", "stat", "part"),
+    [
+        ("Second Wind 1/short rest, Extra Attack, Improved Critical", "attacks", "2x Axe"),
+        ("lay on hands 15, divine smite, savage attacks", "attacks", "divine smite, extra"),
+        ("Arcane Recovery 1/day, Relentless Endurance (1/LR)", "traits", "Relentless Endurance"),
+        ("3 first level slots: bless, shield of faith", "counters", "slot1 3/long rest"),
+        ("**Spells** (DC 13, +5 to hit) - slots: 4x 1st, 3x 2nd", "counters", "slot2 3/long rest"),
+        ("dagger x2 +5, 1d4+3", "attacks", "1d4+3 piercing"),
+        ("AC: 16 (chain mail)", "traits", "Chain mail (dis stealth checks)"),
+    ],
+)
+def test_more_ways_to_write_a_5e_line(line, stat, part):
+    sheet = "Name: Tor\nPaladin 5\nHP 40\nSTR 16 CHA 14\nprof saves: str, cha\nAxe +6, 1d8+3\n"
+    assert part in stats(sheet + line, game=GAMES[GameKey.FIFTH])[stat]
+
+
+@pytest.mark.parametrize("worn", ["Chainmail (-3 hits, DX -2)", "Leather 2, Shield 1"])
+def test_more_ways_to_write_heroes_armor(worn):
+    given = stats(f"Name: Orm\nST 12 DX 11 IQ 9\nArmor: {worn}\nSkills: Alchemy +1 (IQ)")
+    assert (given["armor"], given["checks"].split(", ")[-1]) == ("3", "alchemy 3/10")

@@ -3,6 +3,7 @@ import pytest
 from rules import RuleError
 from rules.games import GAMES, NO_GAME, GameKey
 from rules.stats import read_stats
+from tests.rules.duel import duel
 
 BASIC, FIFTH, HEROES = GAMES[GameKey.BASIC], GAMES[GameKey.FIFTH], GAMES[GameKey.HEROES]
 
@@ -42,3 +43,9 @@ def test_a_check_is_read_as_its_game_means_it_and_written_for_any_game(typed, ga
 def test_a_doubtful_check_is_refused(typed, cause):
     with pytest.raises(RuleError, match=cause):
         read_stats({"checks": typed}, FIFTH)
+
+
+def test_a_bonus_is_refused_where_checks_roll_under_a_score():
+    fight = duel(GameKey.HEROES)
+    with pytest.raises(RuleError, match="With a 12, write stealth 3/14"):
+        fight.edit("Ann", checks="stealth +2")

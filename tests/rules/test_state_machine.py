@@ -21,7 +21,7 @@ from tests.rules.random_play import HIDDEN_EFFECT, SEVERAL, SIDES, Mover
 
 MOVES = 80
 WOUNDING = actions.Damage | actions.Attack | actions.Settle
-MOVING_ON = actions.Next | actions.Done | actions.Advance | actions.Run
+MOVING_ON = actions.Next | actions.Done | actions.Advance | actions.Run | actions.PlayOn
 
 
 class Change:

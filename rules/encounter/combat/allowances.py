@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from rules.encounter.combat import effects
+from rules.encounter.combat import effects, turning
 from rules.encounter.draft import Draft
 from rules.encounter.events import Note
 from rules.encounter.state import Creature
@@ -16,6 +16,8 @@ def overcome(
 ) -> list[Creature]:
     """Return those whom it reaches, and tell of the others. The immune use none of it."""
     allowance = action.allowance
+    if allowance and allowance.turning:
+        return turning.turn(draft, allowance, targets)
     if not allowance or (not targets[1:] and _is_just_over(allowance, targets[0])):
         return list(targets)
     secret = all(each.hidden for each in targets)
@@ -43,9 +45,7 @@ def overcome(
 
 
 def _size(allowance: Allowance, creature: Creature) -> int | None:
-    if not allowance.in_hit_dice:
-        return creature.hp
-    return sum(count for count, _ in creature.hit_dice.dice) if creature.hit_dice else None
+    return creature.whole_hit_dice if allowance.in_hit_dice else creature.hp
 
 
 def _is_over(allowance: Allowance, creature: Creature) -> bool:

@@ -57,6 +57,9 @@ def usual_attack(state: Encounter, creature: Creature) -> str | None:
         # A spell that only holds or charms has done its work, or is a choice to make afresh.
         is_single &= any(each.damage or each.rolls_to_hit for each in blows)
         is_held = any(each.concentration for each in blows)  # to cast it again would end it
+        is_held |= any(
+            Tag.BY_CHOICE in each.tags for each in blows
+        )  # and a backstab needs surprise
         if not is_single or is_held or attackers.hindrance(state.rules, seen, blows):
             continue
         if name == last and not (_is_dear(creature, blows) or is_spent(creature, name)):
@@ -88,6 +91,14 @@ def running(creature: Creature) -> list[str]:
     choices = creature.stats.repertoire.choices.items()
     lasting = ((name, blows[0]) for name, blows in choices if blows[0].lasts and not blows[1:])
     return [name for name, action in lasting if supplies.is_running(creature, action)]
+
+
+def areas_running(state: Encounter) -> Iterator[tuple[Creature, str]]:
+    """Yield the characters' spells that catch whoever comes near, as Spirit Guardians does."""
+    for each in state.visible_to(None):
+        for name in running(each) if each.is_character and each.effects else ():
+            if tactics.is_area(each.stats.repertoire.choices[name][0]):
+                yield each, name
 
 
 def likeliest_first(state: Encounter, creature: Creature) -> list[str]:

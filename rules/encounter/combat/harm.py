@@ -11,7 +11,7 @@ from rules.core import limits
 from rules.core.errors import RuleError
 from rules.core.values import replace
 from rules.dice import Kind
-from rules.encounter.combat import dying, effects, hits, influences, saving
+from rules.encounter.combat import dying, effects, hits, influences, saving, supplies
 from rules.encounter.combat.influences import Influence, Influences
 from rules.encounter.draft import Draft
 from rules.encounter.events import Event, HealthChanged, Note, Noted, Purpose, who
@@ -254,6 +254,11 @@ class Harm:
                 creature, _FORTITUDE + dealt, Purpose.FORTITUDE, trait.name, trait.hidden
             ):
                 return draft.put(replace(draft.now(creature), hp=1))
+        can_endure = not was_down and beyond < (influences.most_hp(draft.game, creature) or 1)
+        for counter in supplies.daily(draft.game, creature, Verb.ENDURES) if can_endure else ():
+            if supplies.left_of(creature, counter):
+                draft.note(Note.ENDURED, creature, counter.name)
+                return supplies.change(draft, replace(draft.now(creature), hp=1), counter, 1)
         if not was_down:
             creature = dying.fall(draft, draft.now(creature), knocked_out=blow.knocks_out)
             if creature.status is Status.DOWN and not creature.is_character and not blow.knocks_out:

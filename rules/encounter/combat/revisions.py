@@ -89,7 +89,7 @@ def _defenses(game: Game, hit: Hit, target: Creature) -> Iterator[Offer]:
             if helps or (bonus > 0 and hit.margin is not None and not target.is_character):
                 yield Offer(Revision.REACTION, action.name, target, action, helps)
     hidden = {each.name for each in target.effects if each.hidden}
-    for counter in supplies.failed_saves_passed(game, target) if blow.save else ():
+    for counter in supplies.daily(game, target, Verb.PASSES) if blow.save else ():
         if supplies.left_of(target, counter):
             yield Offer(Revision.RESIST, counter.name, target, secret=counter.name in hidden)
 
@@ -237,7 +237,7 @@ def _lessen(draft: Draft, harm: Harm, hit: Hit, offer: Offer, event: Revised) ->
             _set_traits(draft, id, traits + reaction.effects)
         elif each is hit:
             (counter, *_) = (
-                c for c in supplies.failed_saves_passed(game, target) if c.name == offer.name
+                c for c in supplies.daily(game, target, Verb.PASSES) if c.name == offer.name
             )
             supplies.change(draft, draft.creatures[id], counter, 1)
             blow = replace(blow, portions=_with_save_made(blow.portions))
@@ -299,6 +299,9 @@ def _take_back(draft: Draft, hits: Sequence[Hit], event: Revised) -> Revised:
         rallied += _rally(draft, hit.shaken)
         restored += effects.take_back(draft, hit.began, hit.ended)
     target = draft.now(target)
+    for counter in supplies.daily(draft.game, target, Verb.ENDURES):
+        spent = supplies.left_of(was, counter) - supplies.left_of(target, counter)
+        target = supplies.change(draft, target, counter, -spent)
     taken_this_turn = max(0, target.damage_this_turn - sum(each.dealt for each in hits))
     target = draft.put(
         replace(

@@ -36,12 +36,11 @@ def left_of(creature: Creature, counter: Counter) -> int:
     return max(0, counter.uses.most - creature.used.get(key_of(counter.name), 0))
 
 
-def failed_saves_passed(game: Game, creature: Creature) -> list[Counter]:
-    """Return its Legendary Resistance, or the like, as a counter."""
+def daily(game: Game, creature: Creature, verb: Verb) -> list[Counter]:
+    """Return what it can do only so often by a trait, such as Legendary Resistance, as counters."""
     return [
-        Counter(each.name, Uses(each.clause.amount.bonus, Refill.DAY))
-        for each in influences.of(game, creature).get(Verb.PASSES, ())
-        if each.clause.amount
+        Counter(each.name, Uses(each.clause.amount.bonus if each.clause.amount else 1, Refill.DAY))
+        for each in influences.of(game, creature).get(verb, ())
     ]
 
 
@@ -54,7 +53,8 @@ def _uses(creature: Creature) -> Iterator[Counter]:
 def _counters(game: Game, creature: Creature) -> Iterator[Counter]:
     yield from _uses(creature)
     yield from creature.stats.counters
-    yield from failed_saves_passed(game, creature)
+    if creature.stats.traits or creature.effects:
+        yield from daily(game, creature, Verb.PASSES) + daily(game, creature, Verb.ENDURES)
 
 
 def supplies(game: Game, creature: Creature) -> list[Supply]:

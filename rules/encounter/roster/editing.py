@@ -28,6 +28,8 @@ def edit(draft: Draft, action: Edit) -> None:
         targets = draft.living(targets)
     if stats.checks or stats.counters:
         _require_few_items(targets)
+    if draft.game.slash_counts_dice:
+        _refuse_bonuses(targets, stats)
     points = action.hp.roll(len(targets), draft.roller) if action.hp else None
     for index, creature in enumerate(targets):
         if action.hidden and not creature.hidden:
@@ -54,6 +56,17 @@ def _require_few_items(creatures: list[Creature]) -> None:
             f"One step can add to at most {limits.ITEMS_ADDED_TO:,} checks and counters, "
             f"and those creatures have {held:,}. Name fewer at a time."
         )
+
+
+def _refuse_bonuses(creatures: list[Creature], stats: StatBlock) -> None:
+    """Where checks roll under a score, a skill's +2 is meant for that, and not for a d20."""
+    known = {check for each in creatures for check in each.stats.checks}
+    for each in stats.checks:
+        if each.bonus is not None and each not in known:
+            raise RuleError(
+                f"Here a check rolls under a score, so add ST, DX or IQ to “{each}”. "
+                f"With a 12, write {each.name} 3/{12 + each.bonus}."
+            )
 
 
 def restat(
@@ -114,7 +127,10 @@ def set_points(draft: Draft, creature: Creature, hp: int | None, max_hp: int | N
 
 def _set_stats(draft: Draft, creature: Creature, typed: StatBlock, stats: StatBlock) -> None:
     if stats.morale is not None and creature.is_character:
-        raise RuleError("A player's character never tests morale.")
+        raise RuleError(
+            "A player's character never tests morale. "
+            "For a retainer's loyalty, give checks:loyalty 2d6<=7, and use /check."
+        )
     draft.put(replace(creature, stats=stats.in_a_fight().over(creature.stats)))
     if (told := typed.in_a_fight().without("initiative")) != StatBlock():
         draft.tell(StatsSet(who(creature), told, secret=not creature.is_character))

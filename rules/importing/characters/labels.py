@@ -27,6 +27,7 @@ _FIELDS = {
     "spell attack": "spell attack(?: bonus| mod(?:ifier)?)?",
     "proficiency": "prof(?:iciency|\\.)? bonus|proficiency|prof|pb",
     "level": "level|lvl",
+    "loyalty": "loyalty|morale|ml",
     "name": "(?:character |char |pc )?name|character",
     "about": "class(?:es)?(?: ?(?:&|and|/) ?level)?|race ?/ ?class|race|species|background",
     **{f"{each} save": f"(?:{names}) sav(?:e|ing throw)s?" for each, names in _ABILITIES.items()},
@@ -39,7 +40,7 @@ LABEL = re.compile("|".join(_FIELDS.values()), re.IGNORECASE)
 
 # What a list is of, by its heading.
 SECTIONS = {
-    "saves": "(?:proficient )?(?:saving throws?|saves?|sv)(?: proficienc(?:y|ies))?",
+    "saves": "(?:prof(?:icient|\\.)? )?(?:saving throws?|saves?|sv)(?: proficienc(?:y|ies))?",
     "checks": "(?:(?:thief|key|proficient) )?(?:skills?|checks)|skill proficiency"
     "|(?:(?:skill|class|racial|background) )?proficiencies",
     "expertise": "(?:skill )?expertise",

@@ -144,7 +144,7 @@ class Powers:
             return ""
         if is_usual(name) and fold(name) != _HANDS:
             self._uses[fold(name)] = str(uses)
-        else:
+        elif fold(name) not in TRAITS:  # which counts for itself
             self._draft.add("counters", f"{name} {uses}")
         if rest := f"{found['die'] or ''}{(found['rest'] or '').lstrip(')')}".strip(",: "):
             self._draft.passed_over.append(f"{name}: {rest}")

@@ -6,7 +6,7 @@ from rules.core.errors import RuleError
 from rules.core.names import fold, tidy
 from rules.games import Game
 from rules.importing import fifth_edition
-from rules.importing.characters import doubts, fifth
+from rules.importing.characters import basic, doubts, fifth
 from rules.importing.characters.doubts import numbers
 from rules.importing.characters.draft import Draft
 from rules.importing.characters.labels import HEROES, LABEL, field_of
@@ -57,7 +57,7 @@ _A_CHANCE = re.compile(rf"(?i)(?P<label>{'|'.join(CHANCES.values())}):? (?P<valu
 # Unlike "with a retainer", or "retainer Wat".
 _A_RETAINER = re.compile(
     r"(?:\A|[(,] ?(?:a )?|- |[Tt]he |['’]s )(?i:retainer|hireling|henchman)"
-    rf"(?:[,)]|\Z| \([^()\d]*'s | (?:of|to) | \(?(?i:{_ANY_CLASS.pattern}))"
+    rf"(?:[,)]|\Z| \([^()\d]*'s | \([a-z -]+\)(?:,|\Z)| (?:of|to) | \(?(?i:{_ANY_CLASS.pattern}))"
 )
 _ADDS_TO_AC = {"mage armor": 3, "shield of faith": 2, "haste": 2}
 _WITH_A_SPELL = re.compile(r"(?i)(\d\d) ?[(\[]\D*?(mage armou?r|shield of faith|haste)\D*")
@@ -76,6 +76,11 @@ _POTIONS = (
 _WEAPON_SKILL = re.compile(
     r"(?:[a-z-]+ )?(?:(?:long|short|great|broad|battle|war|hand|cross|quarter|morning) ?)?"
     rf"(?:{IS_A_WEAPON.pattern}|bow)s?(?! ?[a-z]{{3}})"
+)
+_SHORT_LINE = 60
+_NOISY_ARMOR = re.compile(
+    r"(?i)\A(?!.*mithral).*?"
+    r"\b(padded|scale mail|half[- ]plate|ring mail|chain ?mail|splint|plate)\b"
 )
 _POTION_DICE = {FIFTH: "2d4+2", BASIC: "1d6+1", SECOND: "2d4+2"}
 
@@ -120,7 +125,7 @@ class _Sheet(Values):
         for other in [x for x in draft.passed_over if about and _CLASS.fullmatch(x)]:
             draft.passed_over.remove(other)
             about.append(other)
-        self._note_if_hired([post.title, name, *about])
+        about += self._hired([post.title, name, *about])
         levels = [n for n in numbers(" ".join(self.values.pop("level", [])[:1]))[:1] if n <= 36]
         told = ", ".join([post.title, name, *about])
         has_a_race = race_in(" ".join([told, *draft.passed_over]))
@@ -148,6 +153,8 @@ class _Sheet(Values):
             elif not draft.accepts(stat, text):
                 draft.passed_over.append(text)
         Actions(self).read()
+        if self.game is BASIC:
+            basic.add_what_the_class_gives(draft, told, self.level, self.scores.get("str"))
         draft.passed_over += map(" ".join, post.old_saves)
         self._carried(_TORCHES, "counters", "torches {}")
         if dice := _POTION_DICE.get(self.game):
@@ -158,11 +165,16 @@ class _Sheet(Values):
         if self.game is FIFTH:
             draft.doubts += doubts.in_fifth(draft.finish(), self.level, self.proficiency)
 
-    def _note_if_hired(self, top: list[str]) -> None:
-        says_so = [*map(_A_RETAINER.search, top), *map(_A_RETAINER.match, self.draft.passed_over)]
-        if self.game.retainers and any(says_so):
-            self.draft.add("traits", "Retainer")
-            self.draft.worked_out.append("A retainer, who gets half a share of XP")
+    def _hired(self, top: list[str]) -> list[str]:
+        """Mark a retainer, and return the short lines that say no more than that of them."""
+        lines = list(filter(_A_RETAINER.match, self.draft.passed_over))
+        if not self.game.retainers or not (lines or any(map(_A_RETAINER.search, top))):
+            return []
+        self.draft.add("traits", "Retainer")
+        self.draft.worked_out.append("A retainer, who gets half a share of XP")
+        lines = [each for each in lines if not numbers(each) and len(each) < _SHORT_LINE]
+        self.draft.passed_over[:] = [x for x in self.draft.passed_over if x not in lines]
+        return lines
 
     def _traits(self, line: str) -> None:
         """Under Traits, a sheet has Mettle's own beside features that are only named."""
@@ -200,6 +212,9 @@ class _Sheet(Values):
         ):
             self.values.setdefault("ac", self.values.pop("armor"))
         draft, ac, ascending = self.draft, self.text("ac", "AC"), self.number("ascending ac")
+        if self.game is FIFTH and (noisy := _NOISY_ARMOR.match(ac)):
+            draft.add("traits", f"{noisy[1].capitalize()} (dis stealth checks)")
+            draft.worked_out.append(f"Disadvantage on Stealth: from {noisy[1]}")
         if self.game is FIFTH and (raised := _WITH_A_SPELL.fullmatch(ac)):
             shown, spell = int(raised[1]), raised[2].title()
             more = _ADDS_TO_AC[fold(spell).replace("armour", "armor")]
@@ -292,6 +307,7 @@ class _Sheet(Values):
             lists += (("checks", f"{each} {typed}") for typed in self.values.pop(each))
         for index, (stat, text) in enumerate(lists):
             text = re.sub(r"(?<=[a-z]) (?=[1-4]\Z)", " +", text)  # a rank, and no number to reach
+            text = re.sub(r"(?i) (\+\d) (\((?:st|dx|iq)\))\Z", r" \2 \1", text)
             is_a_weapons = _WEAPON_SKILL.match(fold(text))
             is_bare = is_a_weapons and not re.search(r"\b(?:st|dx|iq)\b", fold(text))
             typed = re.sub(r" ?\(?\+", " dx +", text) if is_bare else text
@@ -301,11 +317,12 @@ class _Sheet(Values):
                     self.weapon_skills[skill[1]] = int(skill[3] or 0)
                 name = re.sub(" ?/ ?", " or ", skill[1])
                 lists[index] = stat, f"{name} 3/{self.scores[skill[2]] + int(skill[3] or 0)}"
-                self.draft.worked_out.append(f"{lists[index][1]}: from {skill[2].upper()}")
+                source = f"{skill[2].upper()} {skill[3] or ''}".strip()
+                self.draft.worked_out.append(f"{lists[index][1]}: from {source}")
             elif stat == "checks" and re.fullmatch(r"\D+\+\d", text):
                 lists[index] = "notes", f"Skill {text}"  # which is no bonus to a d20
                 self.draft.left_out.append(
-                    f"{text}, which needs (ST), (DX) or (IQ) before its bonus"
+                    f"{text}, which needs its (ST), (DX) or (IQ). Add that, and paste again"
                 )
 
     def _old_school(self) -> None:
@@ -314,6 +331,8 @@ class _Sheet(Values):
             for remark in ABOUT_A_SCORE.findall(" ".join(self.values.pop(each))):
                 for chance in filter(None, map(_A_CHANCE.fullmatch, re.split(", ?", remark[1:-1]))):
                     self.values.setdefault(field_of(chance["label"]), [chance["value"]])
+        if self.game is BASIC and (loyalty := self.number("loyalty")):
+            self.draft.add("checks", f"loyalty 2d6<={loyalty}")
         if len(self.post.old_saves) > 2:
             self._five_saves(_SECOND_SAVES if self.game is SECOND else BASIC_SAVES)
             self._wisdom()

@@ -103,7 +103,10 @@ _ALL_WORN = re.compile(
 )
 _OF_HEROES = re.compile(r"(?i)\b(?:dx|iq|endurance)\W{1,4}\d\d?\b")
 _ARMOR_LINE = re.compile(r"(?i)\b(armou?r(?: rating)?\W)(.{1,200})")
-_STOPS = re.compile(r"(?i)(?<=[a-z]{3})(?: \(-(\d)\)|,? (?:-|stops )(\d)\b(?! ?dx|[^()]*\)))")
+_STOPS = re.compile(
+    r"(?i)(?<=[a-z]{3})(?: \(-(\d)(?: hits?)?(, [^()]*)?\)"
+    r"|(?:,? -|,? stops |(?<!\bdx) (?=\d(?:,|\Z)))(\d)\b(?! ?dx|[^()]*\)))"
+)
 _WORN_BESIDES = re.compile("(?i)shield|buckler|helm")
 _OTHERS = (
     r"(?:familiar|companion|wild ?shape|mount|steed|pet|sidekick|retainer|hireling|henchm[ae]n)s?\b"
@@ -121,6 +124,12 @@ _TO_HIT = re.compile(
     r"(?i)(?:attack|atk|hit)[a-z :]{0,12}(\+\d\d?)\b|(\+\d\d?) (?:to |spell )?(?:hit|attack|atk)"
     r"|(?:\A|[,;/|] ?)(\+\d\d?) ?(?:\Z|[,;/|])"
 )
+_WITH_USES = re.compile(
+    r"(?i) \(?\d\d?(?: ?x| uses| ?hp| points)?(?: ?(?:/|per) ?[a-z]+(?: rest)?)?\)?\Z"
+)
+_IN_WORDS = {"first": "1st", "second": "2nd", "third": "3rd", "fourth": "4th", "fifth": "5th"}
+_ORDINAL = re.compile(rf"(?i)(?<=\d )(?:{'|'.join(_IN_WORDS)})\b(?! wind)")
+_SO_MANY_SLOTS = re.compile(r"(?i)\A([1-4]) ?x? (\d\w\w[ -]level) (?:spell )?slots")
 _LISTS = ("spells", "other")  # under which a feature's name means something else
 _HAS_DAMAGE = re.compile(r"\b\d*d(?!20)\d+|\(\d-\d\d?\)", re.IGNORECASE)
 
@@ -144,13 +153,16 @@ def read_post(text: str, draft: Draft) -> Post:
     if re.match(r"\s*(?:/join )?name: ?\S[^\n]* (?:hp|ac|attacks):\S", text):  # as a command has it
         text = re.sub(rf" (?=(?:hp|ac|armor|initiative|{'|'.join(SECTIONS)}):)", "\n", text)
     if _OF_HEROES.search(text):  # where armor is no AC, so that its minus is what it stops
-        text = _ARMOR_LINE.sub(lambda line: line[1] + _STOPS.sub(r" (AR \1\2)", line[2]), text)
+        text = _ARMOR_LINE.sub(lambda line: line[1] + _STOPS.sub(r" (AR \1\3\2)", line[2]), text)
         text = re.sub(r"\b([1-9])d\b", r"\1d6", text)
     for typed in lines_of(_without_others(text.strip().removeprefix("/join "), draft)):
         line = _SEPARATED.sub(r"\1: ", typed.removeprefix(HEADING).strip())
         if shared := _SHARED_LINE.match(line):
             section, line = "saves", line[shared.end() :]
         line = re.sub(r"(?i)\Aspell:(?= [a-z])", "Spells:", line)  # unlike the save
+        if "slot" in fold(line):
+            line = _ORDINAL.sub(lambda word: _IN_WORDS[fold(word[0])], line)
+            line = _SO_MANY_SLOTS.sub(r"\2 (\1 slots)", line)
         line = _LEVEL_WITH_SLOTS.sub(r"\1 slots):", line)
         line = _CASTING.sub(r"Spell DC \1, spell attack \2", line)
         if "spell attack" in fold(line):
@@ -312,8 +324,9 @@ def _armor_of(listed: re.Match[str], draft: Draft) -> str:
 
 def _are_features(pieces: list[str]) -> bool:
     """Tell if a line with no label lists names, among which is a feature that is known."""
-    are_names = all(re.fullmatch(r"[^\W\d]+(?:[ '-][^\W\d]+){0,3}", each) for each in pieces)
-    return are_names and any(map(is_known_by_name, pieces))
+    names = [_WITH_USES.sub("", each) for each in pieces] if pieces[1:] else pieces
+    are_names = all(re.fullmatch(r"[^\W\d]+(?:[ '-][^\W\d]+){0,3}", each) for each in names)
+    return are_names and any(map(is_known_by_name, names))
 
 
 def _is_a_weapon(pieces: list[str]) -> bool:

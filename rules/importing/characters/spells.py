@@ -71,7 +71,7 @@ KNOWN = {
     "guidance": _effect(0, _HELD, _ONE),
     "poison spray": Known("con {dc} negates, {dice}d12 poison", 0, "spell", _ONE),
     "produce flame": Known("{hit}, {dice}d8 fire", 0, _RAY),
-    "ray of frost": Known("{hit}, {dice}d8 cold", 0, _RAY),
+    "ray of frost": Known("{hit}, {dice}d8 cold", 0, _RAY, left="A hit slows by 10 feet."),
     "sacred flame": Known(
         "dex {dc} negates, {dice}d8 radiant", 0, "spell", f"ignores cover, {_ONE}"
     ),
@@ -113,7 +113,9 @@ KNOWN = {
         _HOLD, 2, _HELD, _ONE, "1 target", f"It paralyzes one humanoid. {_UNTYPED}", _BOOK
     ),
     "moonbeam": Known("con {dc}, 2d10 radiant", 2, f"area, {_HELD}", "lasts 1 minute", "1d10"),
-    "prayer of healing": Known("heal, 2d8{mod:+}", 2, "spell", "6 targets", "1d8"),
+    "prayer of healing": Known(
+        "heal, 2d8{mod:+}", 2, "spell", "6 targets", "1d8", "It takes 10 minutes to cast."
+    ),
     "scorching ray": Known("{hit}, 2d6 fire", 2, _RAY, in_files=_BOOK, blows=3),
     "shatter": Known("con {dc}, 3d8 thunder", 2, _AREA, grows="1d8"),
     "spiritual weapon": Known(
@@ -159,7 +161,7 @@ KNOWN = {
 EXTRAS = ("sneak attack", "divine smite", "divine strike", "colossus slayer")
 TRAITS = (
     *("evasion", "danger sense", "improved critical", "brave", "fey ancestry"),
-    *("dwarven resilience", "hellish resistance"),
+    *("dwarven resilience", "hellish resistance", "relentless endurance"),
 )
 
 

@@ -24,6 +24,7 @@ _KINDS = {
     Kind.BLUDGEONING: "mace|(?:war|light)hammer|(?:great)?club|quarterstaff|maul|flail|sling",
 }
 _BESIDE_THE_NAME = r"\((?:thrown|x?\d+h?|versatile|\w+[- ]hand(?:ed)?)\)|silver(?:ed)?|\+\d|[ -]"
+_BESIDE_THE_NAME += r"|\A\d\d?x?|[x×] ?\d\d?\Z"  # how many are carried
 _REACH = re.compile(rf"(?i)(melee|missiles?|ranged): (?=[a-z' ]{{0,30}}(?:{IS_A_WEAPON.pattern}))")
 _HEALING = re.compile(r"\bcure|\bheal|second wind")
 _LANDS_BY_NAME = dict.fromkeys(EXTRAS, "extra") | {"magic missile": "auto"}

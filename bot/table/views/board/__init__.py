@@ -148,7 +148,7 @@ def shrunk(state: Encounter, notice: Reply | None) -> Reply:
 
 
 def with_reminders(notice: Card, state: Encounter) -> Card:
-    """Add who is fleeing, hesitating or desperate, since the table forgets."""
+    """Add who is fleeing, hesitating or desperate, and what spell goes on. The table forgets."""
     lines = [notice.body] if notice.body else []
     for status, (icon, word) in STATUSES.items():
         if status in HESITANT | AT_BAY | {Status.FLEEING}:
@@ -157,6 +157,9 @@ def with_reminders(notice: Card, state: Encounter) -> Card:
             moves = ", at full movement" if status is Status.FLEEING else ""
             if who:
                 lines.append(f"{icon} **{sentence(word)}{moves}:** {shorten(who, _REMINDER_ROOM)}")
+    if any(not each.player for each in order.who_is_up(state)):
+        for caster, name in habits.areas_running(state):
+            lines.append(f"🌀 **{escape(name)} goes on:** {escape(caster.name)} can use it again")
     return replace(notice, body="\n".join(lines))
 
 

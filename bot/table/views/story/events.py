@@ -70,6 +70,7 @@ _NOTES = {
     Note.DOWN_FOR_THE_REFEREE: ("🩸", "At 0, which by the book is death: the referee's to say"),
     Note.MASSIVE_DAMAGE: ("💀", "Killed outright, by massive damage"),
     Note.KNOCKED_OUT: ("🩹", "Knocked out"),
+    Note.ENDURED: ("🛡️", "Stays up, by {}"),
     Note.EVADED: ("🛡️", "{} makes that none on a save, and otherwise half"),
     Note.NO_KIND: ("ℹ️", "{} has no kind of damage, so a resistance to one was not applied"),
     Note.NOT_A_SPELL: ("ℹ️", "{} was not applied. For a spell, write its damage as 8d6 fire, spell"),
@@ -113,6 +114,7 @@ _RESPONSES = {
     Response.VULNERABLE: "vulnerable",
 }
 _AMOUNT_ROOM = 1200
+_LABEL_ROOM = 150
 
 
 def lines_of(event: Event, *, in_full: bool) -> list[Line]:
@@ -194,7 +196,11 @@ def _of_creature(event: ev.CreatureEvent) -> Line:
             return Line("ℹ️", _description(event))
         case ev.StatsSet():
             said = ", ".join(f"{stat} {value}" for stat, value in event.stats.given.items())
-            return Line("ℹ️" if event.secret else "✏️", f"Now {escape(said)}", event.who.name)
+            icon = "ℹ️" if event.secret else "✏️"
+            if len(said) > _LABEL_ROOM:  # as after a level
+                label = f"New {', '.join(event.stats.given)}"
+                return Line(icon, label, event.who.name, working=escape(said))
+            return Line(icon, f"Now {escape(said)}", event.who.name)
         case ev.HpSet():
             return Line(
                 "ℹ️" if event.secret else "✏️", f"Now {event.hp}/{event.max_hp} hp", event.who.name

@@ -1,0 +1,63 @@
+"""What a B/X character has by their class, though sheets seldom print it.
+
+The numbers are the Old-School Essentials SRD's.
+"""
+
+import re
+from bisect import bisect
+
+from rules.core.names import fold
+from rules.importing.characters.draft import Draft
+from rules.stats import Action, Tag, Thac0, ToHit
+from rules.stats.skills import chance_called
+
+CLASSES = re.compile(r"\b(?:cleric|dwarf|elf|fighter|halfling|magic-user|thief|normal human)\b")
+_KEEN = {
+    "listen": ("dwarf", "elf", "halfling"),
+    "secret doors": ("elf",),
+    "find traps": ("dwarf",),
+}
+_DOOR_STEPS = (9, 13, 16, 18)  # of Strength
+_THIEFS_EAR = (3, 7, 11)  # the levels at which it grows
+_BACKSTAB = 4
+
+
+def add_what_the_class_gives(draft: Draft, about: str, level: int, strength: int | None) -> None:
+    if len(classes := set(CLASSES.findall(fold(about)))) != 1:
+        return  # a race beside a class is another edition's
+    (own,) = classes
+    _chances(draft, own, level, strength)
+    given = fold(draft.given("attacks"))
+    if own == "cleric" and level and "turn undead" not in given:
+        draft.add("attacks", f"Turn Undead, auto, turns as level {level}")
+        draft.worked_out.append(f"Turn Undead: by the table, at level {level}")
+    if own == "thief" and "backstab" not in given:
+        _backstab(draft)
+
+
+def _chances(draft: Draft, own: str, level: int, strength: int | None) -> None:
+    sixths = {name: 1 + (own in keen) for name, keen in _KEEN.items()}
+    if own == "thief":  # who finds traps by a percentage
+        sixths = {"secret doors": 1} | ({"listen": 2 + bisect(_THIEFS_EAR, level)} if level else {})
+    if strength:
+        sixths["open doors"] = 1 + bisect(_DOOR_STEPS, strength)
+    printed = {chance_called(each.name) for each in draft.finish().checks}
+    if chances := [f"{name} {n} in 6" for name, n in sixths.items() if name not in printed]:
+        draft.add("checks", *chances)
+        draft.worked_out.append(f"From class and Str: {', '.join(chances)}")
+
+
+def _backstab(draft: Draft) -> None:
+    for each in draft.finish().attacks:
+        if not isinstance(each, Action) or each.tags or not each.damage:
+            continue
+        if isinstance(each.lands, Thac0):
+            lands = f"THAC0 {each.lands.number - _BACKSTAB}"
+        elif isinstance(each.lands, ToHit):
+            lands = f"{each.lands.bonus.bonus + _BACKSTAB:+}"
+        else:
+            continue
+        twice = f"({each.damage.parts[0].amount})*2"
+        draft.add("attacks", f"Backstab ({each.name}), {lands}, {twice}, {Tag.BY_CHOICE}")
+        draft.worked_out.append(f"Backstab: +{_BACKSTAB} to hit, and double damage")
+        return
