@@ -14,6 +14,7 @@ from typing import Any
 import aiohttp
 import discord
 from discord import Interaction
+from discord.webhook.async_ import async_context, interaction_message_response_params
 
 from bot.discord import to_discord
 from bot.discord.press import Press
@@ -27,6 +28,7 @@ PATIENCE_SECONDS = 1.5
 TOKEN_LASTS = timedelta(minutes=14)  # of the 15 for which it can edit its messages
 DISCORD_FAILURES = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError)
 _ALREADY_ANSWERED = 40060
+_PRIVATE = discord.MessageFlags(ephemeral=True)
 
 
 def _had_arrived(error: Exception) -> bool:
@@ -170,14 +172,25 @@ async def _respond(
     ).id
 
 
+async def _send_response(interaction: Interaction, message: Reply, private: bool) -> int | None:
+    """Do as `response.send_message`, but without the time that it takes to read its post back."""
+    params = interaction_message_response_params(
+        type=discord.InteractionResponseType.channel_message.value,
+        flags=_PRIVATE if private else discord.utils.MISSING,
+        previous_allowed_mentions=interaction.client.allowed_mentions,
+        **to_discord.message(message),
+    )
+    answer = await async_context.get().create_interaction_response(
+        interaction.id, interaction.token, session=interaction._session, params=params
+    )
+    return int(answer["interaction"].get("response_message_id") or 0) or None
+
+
 async def _respond_first(
     interaction: Interaction, answering: Answering, message: Reply, private: bool
 ) -> int | None:
     try:
-        response = await interaction.response.send_message(
-            **to_discord.message(message), ephemeral=private
-        )
-        sent = response.message_id
+        sent = await _send_response(interaction, message, private)
     except DISCORD_FAILURES as error:
         if not _may_have_arrived(error):
             raise
