@@ -135,6 +135,11 @@ def paged(
     return items[page * PAGE : (page + 1) * PAGE], tuple(buttons), where
 
 
+def unlike(buttons: Iterable[Button], others: Sequence[Button]) -> list[Button]:
+    """Leave out those that could not be told from one of the others."""
+    return [each for each in buttons if all(each.label != other.label for other in others)]
+
+
 def packed(
     buttons: Iterable[Button], last_row: Sequence[Button], menus: Sequence[Menu] = ()
 ) -> tuple[Button, ...]:

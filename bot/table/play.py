@@ -96,10 +96,10 @@ async def _play_on(
     # Whatever goes wrong with these leaves the go to the referee, and the first step stands.
     with suppress(RuleError, StorageError):
         while len(sequels) < _MOST_SEQUELS and (
-            sequel := unattended.sequel(before, action, step.events, encounter.state)
+            sequel := unattended.sequel(before, action, step.events, encounter.state, new_key())
         ):
             key = f"{step.key}.{len(sequels)}"
-            sequels.append(await stored.apply(encounter, replace(sequel, key=new_key()), rng, key))
+            sequels.append(await stored.apply(encounter, sequel, rng, key))
     return sequels
 
 

@@ -114,6 +114,7 @@ class Revision(StrEnum):
     RESIST = auto()  # a failed save succeeds
     THROUGH = auto()  # it counts as magical
     KNOCK_OUT = auto()
+    PASS = auto()  # on any extra, so that auto-run waits no longer
 
 
 class Revise(Action, frozen=True):

@@ -98,6 +98,7 @@ def outlasts_a_fight(effect: Ongoing) -> bool:
 def _lasting(last: Encounter, bearer: Affected) -> tuple[Ongoing, ...]:
     """What was put on between fights is meant for the next one."""
     kept = (each for each in bearer.effects if last.between_fights or outlasts_a_fight(each))
+    kept = (each for each in kept if not influences.routs(last.rules, each))
     timed = ((each, order.turns_left(last, each)) for each in kept)
     return tuple(
         replace(each, ends=left and 1 + left, slot=None, side=None) for each, left in timed
@@ -133,8 +134,9 @@ def refreshed(last: Encounter, old: Creature) -> Creature:
 def _habit(creature: Creature) -> str | None:
     using = creature.last.using if creature.last and creature.is_character else ""
     blows = creature.stats.repertoire.choices.get(using, ())
-    is_a_weapon = all(b.rolls_to_hit and b.damage and not (b.is_spell or b.uses) for b in blows)
-    return using if blows and is_a_weapon else creature.habit
+    is_free = all(b.rolls_to_hit and b.damage and not b.uses for b in blows)
+    is_free &= not any(each.is_spell and each.cost for each in blows)
+    return using if blows and is_free else creature.habit
 
 
 def with_absent(state: Encounter, *leaving: Creature) -> tuple[Creature, ...]:

@@ -84,6 +84,7 @@ class Note(StrEnum):
     IS_MELEE = auto()  # the attack
     WOUNDS = auto()  # the action, which is named as if it healed
     COUNTER_HEALS = auto()  # which, and how much
+    NO_COUNTER = auto()  # that an action costs
     REPLACED = auto()  # what a list had before
     IMMUNE = auto()  # the effect's name
     NO_SOURCE = auto()  # the effect's name

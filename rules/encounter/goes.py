@@ -107,15 +107,15 @@ def run(draft: Draft, action: actions.Run) -> None:
 
 def play_on(draft: Draft, action: actions.PlayOn) -> None:
     order.require_moment(state := draft.state, action.moment)
-    if (acting := unattended.to_play(state, action.seen)) is None:
+    if not unattended.can_play(state, action.seen):
         return
-    if not acting:
+    if away := unattended.away_and_awaited(state):
+        _run_one_go(draft, actions.Run(action.key, ids=tuple(c.id for c in away), by=action.by))
+    elif tactics.played(state, None):
+        _run_one_go(draft, actions.Run(action.key, by=action.by))
+        _run_on(draft, action.key, plans.following(state), state.turn, action.seen)
+    else:
         turns.move_on(draft)
-        return
-    planned = plans.following(state, standing_in=True) if state.auto_run else []
-    away = tuple(each.id for each in acting if each.away)
-    _run_one_go(draft, actions.Run(action.key, ids=away or None, by=action.by))
-    _run_on(draft, action.key, planned, state.turn, action.seen)
 
 
 def _run_on(

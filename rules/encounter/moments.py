@@ -5,6 +5,7 @@ aftermath of whatever has befallen creatures, a fall among it.
 """
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 
 from rules.core.values import replace
 from rules.dice import Amount
@@ -212,10 +213,7 @@ def _await_the_revived(draft: Draft) -> None:
 
 def _flee_while_it_lasts(draft: Draft, before: Creature, now: Creature) -> None:
     """An effect such as Turned sets the state, and a referee who rallies its bearer ends it."""
-
-    def routs(effect: Ongoing) -> bool:
-        return any(each.verb is Verb.FLEES for each in influences.clauses_of(draft.game, effect))
-
+    routs = partial(influences.routs, draft.game)
     had, has = any(map(routs, before.effects)), any(map(routs, now.effects))
     if had and has and now.status in STEADY:
         effects.end(draft, now.id, routs)

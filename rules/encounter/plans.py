@@ -9,7 +9,7 @@ from rules.encounter.combat import attackers, habits, revisions, tactics
 from rules.encounter.state import STANDING, Creature, Encounter, Go
 
 _MOST_RUN_ON = 20
-_SELDOM_WANTED = (Revision.THROUGH, Revision.KNOCK_OUT)
+_SELDOM_WANTED = (Revision.THROUGH, Revision.KNOCK_OUT, Revision.PASS)
 
 
 def orders(state: Encounter, moment: str, changes: Sequence[Order] = ()) -> list[Order]:
@@ -82,15 +82,19 @@ def later_orders(state: Encounter) -> list[Order]:
     return tactician.orders([*first, *onward(state)], creatures)[len(first) :]
 
 
-def needs_no_word(state: Encounter, seen: Collection[str]) -> bool:
-    """Tell if the present go can be played unasked. `seen` are the hits that people know of."""
+def closing_offers(state: Encounter, seen: Collection[str]) -> list[revisions.Offer]:
+    """Return Smite, Parry and the like, where the monsters' go would close an unseen hit."""
     up = {each.id for each in order.who_is_up(state) if not each.player}
-    # Their go would close these, before anyone could add Smite or the like.
     fresh = (hit for hit in state.hits if hit.blow.target in up and hit.blow.id not in seen)
-    offered = (offer.how for hit in fresh for offer in revisions.offers(state, hit))
-    is_asked = bool(state.waiting) or any(each.test_due for each in state.creatures)
-    is_asked |= any(how not in _SELDOM_WANTED for how in offered)
-    return not is_asked and bool(order.who_is_up(state)) and not campaign.is_decided(state)
+    offered = (offer for hit in fresh for offer in revisions.offers(state, hit))
+    return [each for each in offered if each.how not in _SELDOM_WANTED and not each.chooser.away]
+
+
+def needs_no_word(state: Encounter, seen: Collection[str]) -> bool:
+    is_asked = state.waiting or any(each.test_due for each in state.creatures)
+    if is_asked or closing_offers(state, seen):
+        return False
+    return bool(order.who_is_up(state)) and not campaign.is_decided(state)
 
 
 def _aimed(creature: Creature, using: str, targets: Sequence[str]) -> Order:

@@ -173,7 +173,9 @@ class Creature(Affected, frozen=True):
     seared: Stat = 0  # damage that never regrows
     first_hurt: Count | None = None  # the turn, for one that regrows after a delay
     last: Aim | None = None
-    habit: Name | None = None  # the weapon that a character last used, in an earlier fight
+    habit: Name | None = (
+        None  # the weapon or cantrip that a character last used, in an earlier fight
+    )
     hit_dice: Amount | None = None  # what its hit points were rolled on
     has_last_blow: bool = False  # it was stopped in this go, which its side shares with a foe
     away: bool = False  # its player is, so nobody waits for them

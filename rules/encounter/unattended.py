@@ -3,45 +3,67 @@
 from collections.abc import Collection, Sequence
 
 from rules.encounter import actions, campaign, order, plans
-from rules.encounter.combat import tactics
+from rules.encounter.combat import habits, tactics
 from rules.encounter.events import Event, FinishedActing, SlotBegan, TurnBegan
 from rules.encounter.state import Creature, Encounter
 
 
-def to_play(state: Encounter, seen: Collection[str]) -> list[Creature] | None:
-    """Return whom to play: nobody if play only moves on, or None if a person is awaited."""
+def away_and_awaited(state: Encounter) -> list[Creature]:
+    """Return those who are awaited, once all of them are away."""
+    awaited = [each for own in order.yet_to_act(state).values() for each in own]
+    away = [each for each in awaited if isinstance(each, Creature) and each.away]
+    return away if away == awaited else []
+
+
+def can_play(state: Encounter, seen: Collection[str]) -> bool:
+    """Tell if play waits for nobody. `seen` are the hits that people know of."""
     if state.between_fights or state.units or campaign.is_peaceful(state):
-        return None
-    if state.auto_run and not state.slots_opened and plans.next_to_run(state):
-        return []
+        return False
+    if not state.slots_opened and plans.next_to_run(state):
+        return state.auto_run
     if not plans.needs_no_word(state, seen):
-        return None
-    if awaited := [each for own in order.yet_to_act(state).values() for each in own]:
-        away = [each for each in awaited if isinstance(each, Creature) and each.away]
-        return away if away == awaited else None
-    left, foes = tactics.played(state, None), campaign.foes(state)
-    is_by_hand = any(each in foes and not each.stats.attacks for each in left)
-    return left if state.auto_run and not is_by_hand else None
+        return False
+    if order.yet_to_act(state):
+        return bool(away_and_awaited(state))
+    # Only a person can play one with no attacks, or say who is within Spirit Guardians.
+    foes = [each for each in campaign.foes(state) if each in tactics.played(state, None)]
+    is_caught = bool(foes) and any(habits.areas_running(state))
+    return state.auto_run and not is_caught and all(each.stats.attacks for each in foes)
 
 
-def _leads_on(action: actions.Action, events: Sequence[Event]) -> bool:
+def choosers(state: Encounter) -> tuple[int, ...]:
+    """Return the players on whose Smite or the like auto-run waits, if on nothing else."""
+    if not state.auto_run or not can_play(state, [hit.blow.id for hit in state.hits]):
+        return ()
+    players = [each.chooser.player for each in plans.closing_offers(state, ())]
+    return tuple(filter(None, players)) if all(players) else ()
+
+
+def _leads_on(action: actions.Action, events: Sequence[Event], state: Encounter) -> bool:
     match action:
-        case actions.Revise() | actions.Configure(auto_run=True) | actions.SetStatus(status="away"):
+        case actions.Configure(auto_run=True):
             return True
+        case (
+            actions.Revise()
+            | actions.Settle()
+            | actions.CallMorale()
+            | actions.SetStatus(status="away")
+        ):
+            return bool(state.slots_opened) or not state.initiative  # but it starts no fight
     return any(isinstance(each, FinishedActing | SlotBegan | TurnBegan) for each in events)
 
 
 def sequel(
-    before: Encounter, action: actions.Action, events: Sequence[Event], now: Encounter
+    before: Encounter, action: actions.Action, events: Sequence[Event], now: Encounter, key: str
 ) -> actions.PlayOn | None:
     """Return what is next played after a person's step, which `before` and `events` are of."""
     if not (now.auto_run or any(each.away for each in now.creatures)):
         return None
     # A fight in which nobody is waited for must not play itself out.
-    if not _leads_on(action, events) or now.turn > before.turn + 1:
+    if not _leads_on(action, events, before) or now.turn > before.turn + 1:
         return None
     # One who adds to a hit may have more to add.
     seen = () if isinstance(action, actions.Revise) else tuple(h.blow.id for h in before.hits)
-    if to_play(now, seen) is None:
-        return None
-    return actions.PlayOn("", order.moment(now), seen, by=action.by)
+    return (
+        actions.PlayOn(key, order.moment(now), seen, by=action.by) if can_play(now, seen) else None
+    )

@@ -58,8 +58,8 @@ class Skill(Save, frozen=True):
                 return f"{self.name} {needed}%"
             if trial.dice == _D6 and 0 < needed <= 6:
                 return f"{self.name} {needed} in 6"
-            if str(trial).endswith("/6"):  # which another game would read as a chance
-                return f"{self.name} ({trial.dice})<=6"
+            if str(trial).endswith("/6") or str(trial).startswith("2/"):  # which look like chances
+                return f"{self.name} ({trial.dice})<={needed}"
         return super().__str__()
 
 

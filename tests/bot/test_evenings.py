@@ -217,7 +217,7 @@ async def test_twelve_turns_in_a_dungeon(table):
     assert not table.member("Ilyra").effects and delve.told.count("Torch ends") == 2
     assert "2 hours gone · ⭐ 690 XP" in table.board_text
     assert "torches 4/6" in table.board_text
-    assert delve.counts == {"typed": 6, "forms": 6, "taps": 60}
+    assert delve.counts == {"typed": 6, "forms": 6, "taps": 55}
     assert delve.messages == {"public": 26, "private": 18}
 
 
@@ -234,7 +234,7 @@ async def test_three_fights_of_heroes_and_other_worlds(table):
     ):
         assert news in adventure.told
     assert table.member("Rowena").stats.armor == 1
-    assert adventure.counts == {"typed": 5, "forms": 4, "taps": 40}
+    assert adventure.counts == {"typed": 5, "forms": 4, "taps": 39}
     assert adventure.messages == {"public": 18, "private": 12}
 
 

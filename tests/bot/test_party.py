@@ -499,8 +499,16 @@ async def test_a_roll_by_name_takes_a_difficulty_anywhere(party):
 
 @pytest.mark.parametrize("command", ["roll", "odds"])
 async def test_a_name_that_is_not_on_the_sheet_is_told_what_is(party, command):
-    refused = (await party.player(command, dice="initiative")).refused
+    refused = (await party.player(command, dice="juggling")).refused
     assert "one of Rowena's checks" in refused and "perception" in refused
+    assert "Do you mean perception?" in (await party.player(command, dice="perceptoin")).refused
+    assert "press Death save" in (await party.player(command, dice="death save")).refused
+
+
+async def test_a_save_can_say_what_it_is_against(party):
+    await party.player("edit", target="Rowena", saves="con +2", traits="Hardy (adv poison saves)")
+    assert "2d20kh1" in (await party.player("roll", dice="con save vs poison")).text
+    assert "2d20" not in (await party.player("roll", dice="con save")).text
 
 
 async def test_several_hit_dice_at_one_press(party):

@@ -49,13 +49,15 @@ async def test_the_button_turns_it_on_and_runs_and_the_panel_turns_it_off(duel):
     assert (up(duel), wounds(duel)) == (["Goblin 2", "Goblin 3"], 6)
 
 
-async def test_it_waits_for_an_extra_that_the_monsters_go_would_close(auto):
+@pytest.mark.parametrize(("label", "hp"), [("+ Smite", 1), ("Add nothing", 2)])
+async def test_it_waits_for_an_extra_that_the_monsters_go_would_close(auto, label, hp):
     await auto.player("edit", target="Rowena", attacks="Dart, +99, 2; Smite, extra, 1, 1/day")
     await auto.referee("edit", target="Goblins", ac="10")
     blow = await auto.player.press(auto.board, "Dart → Goblin 1, done", faces=[10])
-    assert (blow.pings, wounds(auto)) == ([auto.referee.id], 0)
-    await auto.player.press(blow.message, "+ Smite")
-    assert (auto.member("Goblin 1").hp, up(auto), wounds(auto)) == (1, ["Aldo"], 6)
+    assert (blow.pings, wounds(auto)) == ([auto.player.id], 0)
+    assert (await auto.other.press(blow.message, label)).refused
+    await auto.player.press(blow.message, label)
+    assert (auto.member("Goblin 1").hp, up(auto), wounds(auto)) == (hp, ["Aldo"], 6)
 
 
 async def test_it_leaves_a_foe_with_no_attacks_to_the_referee(auto):
@@ -156,3 +158,58 @@ async def test_a_torch_that_goes_out_is_lit_again_with_one_tap(table):
     await table.player.press(out.message, "Wren: light another")
     assert "Torch (60 minutes)" in table.board_text and "torches 2/3" in table.board_text
     assert "Torch ends" in (await table.referee("status", target="Wren", state="killed")).text
+
+
+async def test_it_waits_while_an_area_spell_goes_on(auto):
+    aura = "Dart, auto, 2; Aura, auto, 1, area, 1/day, lasts 1 minute"
+    await auto.player("edit", target="Rowena", attacks=aura)
+    await auto.player("attack", target="Goblins", using="Aura")
+    passed = await auto.player("next")
+    assert (passed.pings, wounds(auto)) == ([auto.referee.id], 0)
+    assert "Aura goes on" in passed.text
+
+
+async def test_a_fall_in_the_monsters_go_is_in_the_title(auto):
+    await auto.referee("edit", target="Aldo", hp="1")
+    blow = await auto.player.press(auto.board, "Dart → Goblin 1, done")
+    assert "Aldo is down" in blow.title
+
+
+async def test_each_of_two_with_shield_has_a_button(auto):
+    shielded = {"attacks": "Dart, auto, 2; Shield, reaction, +90 ac"}
+    await auto.referee("edit", target="Party", **shielded)
+    await auto.referee("edit", target="Goblins", attacks="Stab, +20, 2")
+    auto.dice.otherwise = lambda count, sides: [sides // 2] * count
+    blow = await auto.player.press(auto.board, "Dart → Goblin 1, done")
+    assert {"Shield: Rowena", "Shield: Aldo"} < set(labels(blow.message))
+
+
+async def test_the_referee_is_pinged_when_play_stops_at_one_who_is_away(duel):  # noqa: F811
+    await duel.referee("edit", target="Aldo", initiative="15")
+    await duel.other("status", target="Aldo", state="away")
+    await duel.referee("status", target="Goblin 2-3", state="killed")
+    await duel.referee("edit", target="Goblin 1", hp="1")
+    blow = await duel.player.press(duel.board, "Dart → Goblin 1, done")
+    assert blow.pings == [duel.referee.id] and "End fight" in labels(blow.message)
+
+
+async def test_going_away_starts_no_fight(table):
+    await table.referee("encounter start", game="5e", auto_run=True)
+    await table.player("join", name="Rowena", hp="9", initiative="1", attacks="Dart, auto, 1")
+    await table.referee("add", name="Goblin", initiative="20")
+    await table.player("status", target="Rowena", state="away")
+    assert not up(table)
+
+
+async def test_act_never_takes_a_friend_for_the_last_foe(duel):  # noqa: F811
+    await duel.player("attack", target="Aldo", using="Kick")
+    panel = (await duel.player.press(duel.board, "Act")).message
+    assert "Choose a target" in (await duel.player.press(panel, "Dart")).refused
+
+
+async def test_a_hidden_effect_that_keeps_one_up_is_not_named(duel):  # noqa: F811
+    pact = {"name": "Pact", "does": "drops to 1 hp once a day", "hidden": True}
+    await duel.referee("effect", target="Rowena", **pact)
+    await duel.referee("damage", target="Rowena", amount="35")
+    await duel.player.press(duel.board, "Act")
+    assert duel.member("Rowena").hp == 1 and "Pact" not in duel.everything_seen_by(duel.player)

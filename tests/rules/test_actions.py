@@ -387,3 +387,16 @@ def test_a_trait_that_does_nothing_in_this_game_is_said_to():
     assert reminders(game.add("Wolf", traits=traits)) == [("Lucky", True), ("Pack Tactics", True)]
     assert reminders(game.join("Rowena", traits="Lucky")) == [("Lucky", False)]
     assert reminders(game.edit("Rowena", traits="Brave")) == [("Brave", False)]
+
+
+def test_an_attack_is_found_by_the_end_of_its_name_if_only_one_ends_so():
+    fight = duel(ann="Short bow, auto, 1; Fire Bolt, auto, 2; Ice Bolt, auto, 4")
+    fight.attack("Ogre", "Ann", "bow")
+    fight.attack("Ogre", "Ann", "firebolt")
+    assert fight["Ogre"].hp == 97
+    with pytest.raises(RuleError, match="no such attack"):
+        fight.attack("Ogre", "Ann", "bolt")
+
+
+def test_a_cost_with_no_counter_is_pointed_out():
+    assert "Has no EN to spend" in told(duel().edit("Ann", attacks="Bolt, auto, 2, costs 2 EN"))

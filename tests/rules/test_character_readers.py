@@ -75,9 +75,10 @@ Equipment: Shield, Potion of Healing (2d4+2)"""
 
 
 def test_a_bx_sheet_asks_about_wisdom_and_strength():
-    assert read(sheets.BASIC).text.startswith("Should I add Wis's -1")
-    assert answering(sheets.BASIC, "Add it").text.startswith("Should I add Str's +1")
-    added = stats(sheets.BASIC, "Add it", "Add it")
+    veteran = sheets.BASIC.replace("Level: 2", "Level: 4").replace("D13", "D12")
+    assert read(veteran).text.startswith("Should I add Wis's -1")
+    assert answering(veteran, "Add it").text.startswith("Should I add Str's +1")
+    added = stats(sheets.BASIC)  # whose numbers are the book's, and so have nothing in them
     assert added["traits"] == "Wisdom (-1 spell saves, -1 wand saves)"
     assert (added["name"], added["hp"], added["ac"]) == ("Osk the Quiet", "6", "7 [12]")
     assert added["attacks"] == "sword, THAC0 18, 1d8+1; short bow, THAC0 19, 1d6, ranged; " + (
@@ -88,7 +89,7 @@ def test_a_bx_sheet_asks_about_wisdom_and_strength():
     assert added["checks"].endswith(
         "open doors 3 in 6, listen 2 in 6, climb 88%, secret doors 1 in 6"
     )
-    as_printed = stats(sheets.BASIC, "It is in", "It is in")
+    as_printed = stats(veteran, "It is in", "It is in")
     assert as_printed["attacks"].startswith("sword, THAC0 19, 1d8;") and "traits" not in as_printed
 
 
@@ -113,11 +114,10 @@ def test_a_2e_sheet_has_its_own_saves():
 
 
 def test_a_heroes_sheet():
-    assert read(sheets.HEROES).choices == ("11", "20")
-    reading = answering(sheets.HEROES, "11")
+    reading = read(sheets.HEROES)
     assert reading.sheet.without("notes").given == {
         "name": "Ketta",
-        "hp": "11",
+        "hp": "20",
         "armor": "1",
         "attacks": "Rapier, 3/13, 1d6+1; Sling, 3/13, 1d4, ranged",
         "checks": "st 3/11, dx 3/13, iq 3/10, stealth 3/14, lore 3/12",
@@ -128,13 +128,8 @@ def test_a_heroes_sheet():
 
 
 @pytest.mark.parametrize(
-    "text, answers",
-    [
-        (sheets.FIFTH, []),
-        (sheets.BASIC, ["Add it"] * 2),
-        (sheets.SECOND, []),
-        (sheets.HEROES, ["11"]),
-    ],
+    "text",
+    [sheets.FIFTH, sheets.BASIC, sheets.SECOND, sheets.HEROES],
     ids=["5e", "B/X", "2e", "H&OW"],
 )
 @pytest.mark.parametrize(
@@ -150,8 +145,8 @@ def test_a_heroes_sheet():
         str.lower,
     ],
 )
-def test_a_sheet_reads_the_same_however_it_was_saved(text, answers, change):
-    assert str(stats(change(text), *answers)).lower() == str(stats(text, *answers)).lower()
+def test_a_sheet_reads_the_same_however_it_was_saved(text, change):
+    assert str(stats(change(text))).lower() == str(stats(text)).lower()
 
 
 @pytest.mark.parametrize(
@@ -810,8 +805,8 @@ def test_a_weapons_own_thac0_is_not_its_bearers():
 
 
 def test_all_that_a_hero_wears_adds_up():
-    reading = read("Name: Wren\nST 9 IQ 12 DX 14\nArmor: shield (AR 1), Leather (AR 2, DX -1)")
-    assert reading.sheet.armor == 3 and "DX -1" in reading.doubts[0]
+    sheet = "Name: Wren\nST 9 IQ 12 DX 14\nArmor: shield (AR 1), Leather (AR 2, DX -1)"
+    assert read(sheet).choices == ("13", "14") and stats(sheet, "13")["armor"] == "3"
 
 
 def test_a_cleric_whose_class_is_on_a_line_beside_her_background():
@@ -958,7 +953,7 @@ def test_a_heros_weapon_skill_is_in_the_attack(scores, skills):
 
 def test_endurance_shows_a_heros_sheet_at_any_table():
     sheet = "Name: Fitch\nStrength 10 / Dexterity 13 / Intelligence 11 / Endurance 9"
-    assert stats(sheet, "10")["checks"] == "st 3/10, dx 3/13, iq 3/11"
+    assert stats(sheet)["checks"] == "st 3/10, dx 3/13, iq 3/11"
 
 
 @pytest.mark.parametrize(
@@ -1143,10 +1138,9 @@ def test_a_sheet_in_one_paragraph():
     ]
 
 
-@pytest.mark.parametrize(("hp", "wounds"), [("20", 5), ("10", 1)])
-def test_wounds_to_strength_and_endurance(hp, wounds):
-    reading = answering("Name: Gil\nST 9/10  DX 13  IQ 10  EN 6/10", hp)
-    assert (reading.sheet.given["hp"], reading.wounds) == (hp, wounds)
+def test_wounds_to_strength_and_endurance():
+    reading = read("Name: Gil\nST 9/10  DX 13  IQ 10  EN 6/10")
+    assert (reading.sheet.given["hp"], reading.wounds) == ("20", 5)
 
 
 @pytest.mark.parametrize(
@@ -1341,7 +1335,7 @@ _BASIC = "Name: Wat\nHP: 6\nAC: 7\nTHAC0: 19\nSaves: D12 W13 P14 B15 S16\n"
         ("Class: Fighter 1", "listen 1 in 6, secret doors 1 in 6, find traps 1 in 6"),
         ("Class: Elf 2", "listen 2 in 6, secret doors 2 in 6, find traps 1 in 6"),
         ("Class: Dwarf 1\nListen 3-in-6", "listen 3 in 6, secret doors 1 in 6, find traps 2 in 6"),
-        ("Class: Thief 3\nML 8", "loyalty 2/8, secret doors 1 in 6, listen 3 in 6"),
+        ("Class: Thief 3\nML 8", "loyalty (2d6)<=8, secret doors 1 in 6, listen 3 in 6"),
         (
             "Class: Thief 1\nSTR 9",
             "str d20<=9, secret doors 1 in 6, listen 2 in 6, open doors 2 in 6",
@@ -1378,5 +1372,29 @@ def test_more_ways_to_write_a_5e_line(line, stat, part):
 
 @pytest.mark.parametrize("worn", ["Chainmail (-3 hits, DX -2)", "Leather 2, Shield 1"])
 def test_more_ways_to_write_heroes_armor(worn):
-    given = stats(f"Name: Orm\nST 12 DX 11 IQ 9\nArmor: {worn}\nSkills: Alchemy +1 (IQ)")
+    given = stats(
+        f"Name: Orm\nST 12 DX 11 IQ 9\nArmor: {worn}\nSkills: Alchemy +1 (IQ)",
+        *["9"] * ("DX" in worn),
+    )
     assert (given["armor"], given["checks"].split(", ")[-1]) == ("3", "alchemy 3/10")
+
+
+@pytest.mark.parametrize(
+    ("lines", "attacks"),
+    [
+        ("Fighter 1\nDEX 16\nAtt: sling 1d4", "sling, THAC0 17, 1d4, ranged"),
+        ("Halfling 5\nDEX 16\nMissile +3\nsling (1d4)", "sling, THAC0 16, 1d4, ranged"),
+        ("Thief 3 / Chaotic\nclub (1d4)", "club, THAC0 19, 1d4; Backstab (club), THAC0 15, 1d4*2"),
+    ],
+)
+def test_a_thac0_that_can_have_nothing_in_it_is_not_asked_about(lines, attacks):
+    assert stats(_BASIC + lines)["attacks"].startswith(attacks)
+
+
+def test_a_heroes_armor_and_wounds_are_read_beside_the_scores():
+    sheet = "Name: Pell\nST 11 (9 now), DX 13, IQ 10, EN 10\nMace 2d6\nLeather AR -2, DX -1"
+    assert read(sheet).choices == ("12", "13")
+    reading = answering(sheet, "12")
+    given = reading.sheet.given
+    assert (given["hp"], reading.wounds, given["armor"]) == ("21", 2, "2")
+    assert given["attacks"] == "Mace, 3/12, 2d6"

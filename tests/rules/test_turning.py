@@ -5,6 +5,7 @@ from fractions import Fraction
 
 import pytest
 
+from rules.encounter import actions
 from rules.encounter.state import Status
 from rules.stats import read_attacks
 from tests.rules.duel import BASIC, EVERY_GAME, duel
@@ -105,3 +106,10 @@ def test_a_hit_that_is_turned_aside_gives_it_back():
     fight.revise("Shield")
     fight.hit("Ann", "5")
     assert fight["Ann"].hp == 1
+
+
+def test_no_rout_outlasts_the_fight():
+    fight = duel(BASIC)
+    fight.effect("Ann", "Fleeing")
+    fight.do(actions.End)
+    assert (fight["Ann"].status, fight.effects("Ann")) == (Status.FIGHTING, [])

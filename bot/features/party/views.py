@@ -49,9 +49,10 @@ def sheet_reply(
     counters = {each.name: f"{each.name} {left}/{each.uses.most}" for each, left in own}
     checks = _rolls(game, character, saves=False)
 
-    def only_counts(name: str) -> str:
-        is_an_action = name in character.stats.repertoire.choices
-        return "This only counts it. To roll it, press Act" * is_an_action
+    def to_use(name: str) -> Choice:
+        if name in character.stats.repertoire.choices:
+            return Choice(f"{counters[name]}, with no roll", name, "To roll it, press Act")
+        return Choice(counters[name], name)
 
     menus = [
         (buttons.RollChosen(*at, False), "Roll a check…", checks),
@@ -59,7 +60,7 @@ def sheet_reply(
         (
             buttons.CountChosen(*at, -1),
             "Use one…",
-            [Choice(counters[c.name], c.name, only_counts(c.name)) for c, left in own if left],
+            [to_use(c.name) for c, left in own if left],
         ),
         (
             buttons.CountChosen(*at, +1),

@@ -8,7 +8,7 @@ from rules.encounter import Encounter, Event
 from rules.encounter import events as ev
 from rules.encounter.actions import Revision
 from rules.encounter.combat import revisions
-from rules.encounter.state import FALLEN, Blow, Doubt, Hit
+from rules.encounter.state import FALLEN, Blow, Creature, Doubt, Hit
 
 _MOST_SETTLED_AT_ONCE = 3
 _MOST_REVISIONS = 5
@@ -17,6 +17,7 @@ _REVISIONS = {
     Revision.REACTION: "{}",
     Revision.RESIST: "{}",
     Revision.THROUGH: "Let it through",
+    Revision.PASS: "Add nothing",
     Revision.KNOCK_OUT: "Knock out instead",
 }
 
@@ -25,6 +26,13 @@ def _answers(blow: Blow) -> tuple[str, str]:
     if blow.save:
         return ("Fails", "Saves") if blow.save.negates else ("Full", "Half")
     return ("Magic or silver", "Ordinary weapon") if blow.doubt is Doubt.WEAPON else ("Hit", "Miss")
+
+
+def _is_shared(state: Encounter, chooser: Creature, reaction: str) -> bool:
+    """Tell if another character has the same reaction, whose button may be beside this."""
+    others = (each for each in state.creatures if each.player and each.id != chooser.id)
+    names = (action.name for each in others for action in each.stats.repertoire.reactions)
+    return bool(chooser.player) and reaction in names
 
 
 def revise_buttons(
@@ -47,7 +55,7 @@ def revise_buttons(
             if only not in (None, how):
                 continue
             label = _REVISIONS[how].format(name) + " (critical)" * (is_extra and hit.blow.critical)
-            label += f": {chooser.name}" * on_panel
+            label += f": {chooser.name}" * (on_panel or _is_shared(state, chooser, name))
             offered[key] = Button(
                 label, buttons.Revise(encounter, hit.blow.id, how, name).id, "primary"
             )

@@ -1,13 +1,13 @@
 """The table's news of a step: what was done, whose go it is, and the buttons that follow."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from bot.discord.reply import Button, Card, Reply
+from bot.discord.reply import Button, Card, Reply, unlike
 from bot.table import buttons
 from bot.table.views import attack_buttons, board, quick_actions, story
 from bot.table.views.board import party
 from rules.core.values import replace
-from rules.encounter import Encounter, Event, order
+from rules.encounter import Encounter, Event, order, unattended
 from rules.encounter.events import (
     AttackEvent,
     FinishedActing,
@@ -53,38 +53,57 @@ def _in_hindsight(events: Sequence[Event]) -> list[Event]:
     return [] if all(map(only_explains, left)) else left
 
 
+def _passages(steps: Sequence[Step]) -> Iterator[list[Event]]:
+    """Yield the events of each card. What opens a go, such as a troll's healing, goes with it."""
+    opening: list[Event] = []
+    for step in steps[:-1]:
+        deeds, passing = map(_in_hindsight, _parts(step))
+        yield opening + deeds
+        is_a_new_turn = any(isinstance(each, TurnBegan) for each in passing)
+        yield passing * is_a_new_turn
+        opening = passing * (not is_a_new_turn)
+    deeds, passing = _parts(steps[-1])
+    yield from (opening + deeds, passing)
+
+
+def _buttons(
+    encounter: str, state: Encounter, steps: Sequence[Step], *, hands_on: bool
+) -> list[Button]:
+    offered: list[Button] = []
+    for step in steps:
+        own = list(follow_ups(encounter, state, step, _parts(step)[0]))
+        if hands_on:
+            own = [each for each in own if not buttons.Again.owns(each.id)]
+        offered = unlike(offered, own) + own
+    for number, step in enumerate((each for each in steps if each.hides_dice), 1):
+        label = f"Dice {number}" if number > 1 else "Dice"
+        offered.append(Button(label, buttons.ShowDice(encounter, step.key).id))
+    return offered
+
+
+def _pings(state: Encounter, last: Step) -> tuple[int, ...]:
+    deeds, passing = _parts(last)
+    pings = commanders.to_tell(state, deeds + passing, last.user)
+    if passing:
+        return (unattended.choosers(state) or order.must_act(state, last.user)) + pings
+    if any(isinstance(each, FinishedActing) and each.everyone for each in deeds):
+        return pings + tuple(each for each in state.referees if each != last.user)
+    return pings
+
+
 def news_reply(
     encounter: str, state: Encounter, steps: Sequence[Step], author: str, *, hands_on: bool
 ) -> Reply:
     """Tell a person's step, and any goes that were played after it, each on its own card."""
-    cards: list[Card] = []
-    offered: dict[str, Button] = {}
-    for step in steps:
-        deeds, passing = _parts(step)
-        if step is not steps[-1]:
-            deeds, passing = _in_hindsight(deeds), _in_hindsight(passing)
-        own = follow_ups(encounter, state, step, deeds) if deeds else ()
-        if step.hides_dice:
-            own += (Button("Dice", buttons.ShowDice(encounter, step.key).id),)
-        again = buttons.Again(encounter, step.key).id
-        # Of two that could not be told apart, the later stays.
-        offered = {key: each for key, each in offered.items() if each.label not in _labels(own)}
-        offered |= {each.id: each for each in own if not (hands_on and each.id == again)}
-        if deeds:
-            cards.append(replace(story.card(deeds), author=author * (step is steps[0])))
-        if passing:
-            cards.append(story.card(passing))
-    pings = commanders.to_tell(state, deeds + passing, step.user)
-    if passing:
+    passages, pings = list(_passages(steps)), tuple(dict.fromkeys(_pings(state, steps[-1])))
+    cards: list[Card] = [story.card(each) for each in passages if each]
+    if passing := passages[-1]:
         moment = order.moment(state) * all(isinstance(each, SlotBegan) for each in passing)
         cards[-1] = replace(board.with_reminders(cards[-1], state), moment=moment)
-        pings = order.must_act(state, step.user) + pings
-        if cards[1:] and pings and cards[0].body:  # a notification has the title, then the pings
-            cards[0] = replace(cards[0], title=cards[0].title + " · next:")
-    elif any(isinstance(each, FinishedActing) and each.everyone for each in deeds):
-        pings += tuple(each for each in state.referees if each != step.user)
-    return Reply(tuple(cards), tuple(offered.values()), pings=tuple(dict.fromkeys(pings)))
-
-
-def _labels(offered: Sequence[Button]) -> set[str]:
-    return {each.label for each in offered}
+    # A notification has only the first title, and then the pings.
+    later = [event for each in list(filter(None, passages))[1:] for event in each]
+    title = cards[0].title + story.who_fell(later)
+    title += " · next:" * bool(passing and pings and cards[1:] and cards[0].body)
+    cards[0] = replace(cards[0], title=title, author=author * bool(passages[0]))
+    offered = _buttons(encounter, state, steps, hands_on=hands_on)
+    return Reply(tuple(cards), tuple(offered), pings=pings)

@@ -6,6 +6,7 @@ from bot.discord.reply import FORM_TITLE_ROOM, Button, Field
 from bot.discord.text import shorten, unescape
 from bot.table import buttons
 from bot.table.views.words import numbered
+from rules.core.values import replace
 from rules.encounter import Event
 from rules.encounter.quick_actions import QuickAction, likely_after, suited_to
 from rules.encounter.state import Combatant
@@ -85,6 +86,11 @@ def follow_ups(
 ) -> list[Button]:
     offered = []
     for action, ids in likely_after(events).items():
-        concerned = (each for each in combatants if each.id in ids)
-        offered += offer(encounter, action, concerned, buttons.OF_STEP + step)
+        suited = [each for each in combatants if action in suited_to(each)]
+        concerned = [each for each in suited if each.id in ids]
+        for button in offer(encounter, action, concerned, buttons.OF_STEP + step):
+            # It acts at once, so it must say on which of those who flee.
+            is_one_of_several = action is QuickAction.CORNER and suited[1:] and not concerned[1:]
+            whom = f": {concerned[0].name}" if is_one_of_several else ""
+            offered.append(replace(button, label=button.label + whom))
     return offered

@@ -5,7 +5,7 @@ from contextlib import suppress
 from operator import attrgetter
 
 from rules.core.errors import RuleError
-from rules.core.names import NotFoundError, listing, pick
+from rules.core.names import NotFoundError, fold, listing, pick
 from rules.encounter import order, rights
 from rules.encounter.actions import Attack
 from rules.encounter.combat import influences, slots, supplies
@@ -177,7 +177,12 @@ def choice_of(creature: Creature, using: str | Attacks | None) -> tuple[str, tup
     with suppress(NotFoundError):
         chosen = pick(using, {each.name: each for each in creature.stats.attacks}, "attack")
         return chosen.name, blows_of(chosen, creature.stats.attacks)
-    return "", ()
+    # As "bow" for the only bow, or "firebolt".
+    ending = fold(using).replace(" ", "")
+    alike = [
+        name for name in choices if ending[2:] and fold(name).replace(" ", "").endswith(ending)
+    ]
+    return (alike[0], choices[alike[0]]) if len(alike) == 1 else ("", ())
 
 
 def harm_any(blows: Iterable[Action]) -> bool:

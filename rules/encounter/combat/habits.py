@@ -55,7 +55,7 @@ def usual_attack(state: Encounter, creature: Creature) -> str | None:
     for name, blows in choices.items():
         is_single = is_for_one_foe(creature, name)
         # A spell that only holds or charms has done its work, or is a choice to make afresh.
-        is_single &= any(each.damage or each.rolls_to_hit for each in blows)
+        is_single &= any(b.damage or (b.rolls_to_hit and not b.is_spell) for b in blows)
         is_held = any(each.concentration for each in blows)  # to cast it again would end it
         is_held |= any(
             Tag.BY_CHOICE in each.tags for each in blows
@@ -128,7 +128,7 @@ def engaged_with(state: Encounter, acting: Sequence[Creature]) -> Creature | Non
     """Return the one foe whom a character last attacked, unless it has fallen or sleeps."""
     last = acting[0].last if len(acting) == 1 and acting[0].player else None
     ids = last.targets if last and len(last.targets) == 1 else ()
-    found = (each for each in state.visible_to(None) if each.id in ids and not each.sleeps)
+    found = (c for c in (foes(state, acting[0]) if ids else ()) if c.id in ids and not c.sleeps)
     return next((each for each in found if each.status in IN_THE_FIGHT), None)
 
 

@@ -257,7 +257,8 @@ class Harm:
         can_endure = not was_down and beyond < (influences.most_hp(draft.game, creature) or 1)
         for counter in supplies.daily(draft.game, creature, Verb.ENDURES) if can_endure else ():
             if supplies.left_of(creature, counter):
-                draft.note(Note.ENDURED, creature, counter.name)
+                secret = creature.hidden or any(e.hidden for e in bearing[Verb.ENDURES])
+                draft.tell(Noted(Note.ENDURED, who(creature), counter.name, secret=secret))
                 return supplies.change(draft, replace(draft.now(creature), hp=1), counter, 1)
         if not was_down:
             creature = dying.fall(draft, draft.now(creature), knocked_out=blow.knocks_out)

@@ -192,6 +192,10 @@ def is_helpless(game: Game, creature: Creature) -> bool:
     return any(not each.hidden for each in of(game, creature).get(Verb.HELPLESS, ()))
 
 
+def routs(game: Game, effect: Ongoing) -> bool:
+    return any(each.verb is Verb.FLEES for each in clauses_of(game, effect))
+
+
 def is_asleep(game: Game, creature: Creature) -> bool:
     return creature.sleeps and not can_act(game, creature.as_seen())
 

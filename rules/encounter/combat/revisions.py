@@ -18,7 +18,7 @@ from rules.encounter.combat.harm import Harm, amount_felt
 from rules.encounter.combat.striking import roll_damage
 from rules.encounter.draft import Draft
 from rules.encounter.events import AmountRolled, Revised, Who, who
-from rules.encounter.state import FALLEN, Blow, Creature, Encounter, Hit, Portion, Status
+from rules.encounter.state import FALLEN, Blow, Creature, Encounter, Go, Hit, Portion, Status
 from rules.games import Game
 from rules.morale import Cause
 from rules.stats import MELEE, RANGED, Action, Cost, Effect, NoRoll, Tag, Verb, as_known
@@ -111,8 +111,10 @@ def offers(state: Encounter, hit: Hit) -> list[Offer]:
         ready = _actions(source, NoRoll.EXTRA, source)
         ready = (each for each in ready if not (blow.hindered and Tag.UNHINDERED in each.tags))
         ready = (each for each in ready if hit.melee or Tag.IN_MELEE not in each.tags)
-        extras = (each for each in ready if _whatever_the_slot(each.name) not in added)
+        extras = [each for each in ready if _whatever_the_slot(each.name) not in added]
         found += [Offer(Revision.EXTRA, action.name, source, action) for action in extras]
+        if extras and state.auto_run and source.player and target.go is Go.UP:
+            found.append(Offer(Revision.PASS, "", source))
     elif game.death_saves and hit.melee and source.is_character and target.hp == 0:
         newest = [each for each in state.hits if each.blow.target == target.id][-1]
         if hit is newest and hit.before.status not in FALLEN:
@@ -186,6 +188,9 @@ def revise(draft: Draft, action: Revise) -> None:
     elif offer.how is Revision.KNOCK_OUT:
         draft.tell(event)
         dying.fall(draft, target, knocked_out=True)
+    elif offer.how is Revision.PASS:
+        draft.tell(event)
+        _pass_on_extras(draft, offer.chooser)
     else:
         draft.tell(event)
         blow = _with_extra(draft, hit.blow, offer) if offer.action else _as_magical(hit.blow)
@@ -197,6 +202,12 @@ def revise(draft: Draft, action: Revise) -> None:
             dying.kill(draft, draft.now(target))  # it began its go at 0, and could not regenerate
             return
     harm.finish()
+
+
+def _pass_on_extras(draft: Draft, source: Creature) -> None:
+    every = tuple(each.name for each in source.stats.repertoire.extras)
+    hits = (replace(h, extras=every) if h.blow.source == source.id else h for h in draft.state.hits)
+    draft.state = replace(draft.state, hits=tuple(hits))
 
 
 def _with_extra(draft: Draft, blow: Blow, offer: Offer) -> Blow:

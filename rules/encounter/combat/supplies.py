@@ -58,7 +58,9 @@ def _counters(game: Game, creature: Creature) -> Iterator[Counter]:
 
 
 def supplies(game: Game, creature: Creature) -> list[Supply]:
-    return [Supply(each, left_of(creature, each)) for each in _counters(game, creature)]
+    """Players read a character's, so those of a hidden effect are left out."""
+    seen = creature.as_seen() if creature.is_character else creature
+    return [Supply(each, left_of(creature, each)) for each in _counters(game, seen)]
 
 
 def is_running(creature: Creature, action: Action) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from difflib import get_close_matches
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -9,15 +10,21 @@ from rules.checks import D20, Bonus, Why, net_edge
 from rules.core.errors import RuleError
 from rules.core.names import fold, listing, tidy
 from rules.core.values import replace
-from rules.dice import Amount
+from rules.dice import Amount, Kind
 from rules.encounter.combat import influences
 from rules.encounter.state import Creature, Slot
 from rules.games import Game
-from rules.stats import End, Save, Situation, StatBlock, Verb, own_save, read_situation
+from rules.stats import CONDITIONS, End, Save, Situation, StatBlock, Verb, own_save, read_situation
 from rules.stats.skills import ABILITY_OF, Asked, chance_called, find_asked
 
 _3D6, _D100 = Amount(((3, 6),)), Amount(((1, 100),))
 _STANDS_IN = {"find traps": "remove traps"}  # a thief has one chance for both
+_ROLLED_ELSEWHERE = {
+    "death save": "A death save is rolled on your go: press Death save, which is there then.",
+    "initiative": "Initiative is rolled for you as a fight starts. To change it, use /edit.",
+}
+_LEAST_LIKENESS = 0.75
+_AGAINST = re.compile(rf"(?<= save) (?:vs\.?|against) ({'|'.join([*CONDITIONS, *Kind])})\b")
 _EDGE = r"adv(?:antage)?|dis(?:ad|adv|advantage)?"
 _DIFFICULTY = re.compile(r" (?:dc|vs\.?|versus) ?(\d{1,3})\b")
 _REQUEST = re.compile(
@@ -121,7 +128,7 @@ def find(text: str, game: Game, characters: Sequence[Creature]) -> OwnRoll | Non
     name, colon, rest = request.rpartition(":")
     if colon and (meant := _called(name, characters)):
         characters, request = meant, rest.strip()
-    asked, modifier = _read_request(request)
+    asked, modifier = _read_request(_AGAINST.sub("", request))
     if not asked or asked.negates:
         return None
     asked = as_meant(game, characters, asked)
@@ -134,7 +141,7 @@ def find(text: str, game: Game, characters: Sequence[Creature]) -> OwnRoll | Non
         raise RuleError(f"Say whose it is: {listing(f'{c.name}: {request}' for c in able)}.")
     creature = able[0].as_seen()
     situation = read_modifier(modifier) if modifier else Situation()
-    own, bonuses, failing = prepared(game, creature, asked, situation)
+    own, bonuses, failing = prepared(game, creature, asked, situation, _AGAINST.findall(request))
     if failing:
         raise RuleError(f"{creature.name} fails that save with no roll: {failing.name}.")
     assert own
@@ -148,7 +155,11 @@ def find(text: str, game: Game, characters: Sequence[Creature]) -> OwnRoll | Non
 
 
 def not_on_the_sheet(text: str, game: Game, character: Creature) -> RuleError:
+    if advice := _ROLLED_ELSEWHERE.get(fold(text)):
+        return RuleError(advice)
     known = names_of(game, character.stats)
+    if near := get_close_matches(fold(text), known, 1, _LEAST_LIKENESS):
+        return RuleError(f"{character.name} has no “{tidy(text)}”. Do you mean {near[0]}?")
     return RuleError(
         f"“{tidy(text)}” is not dice, a saved roll or one of {character.name}'s checks.\n"
         + f"Those are {listing(known)}. " * bool(known)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from rules.core.names import fold, listing
-from rules.encounter.combat import influences
+from rules.encounter.combat import influences, supplies
 from rules.encounter.draft import Draft
 from rules.encounter.events import Note, Noted, who
 from rules.encounter.state import Creature
@@ -50,6 +50,8 @@ def _surprises(game: Game, creature: Creature, given: StatBlock) -> Iterator[tup
             yield Note.ONE_BLOW, name
         if rolls and has_reach and action.reach == MELEE and names_a_missile(name):
             yield Note.IS_MELEE, name
+        if action.cost and not all(each.uses.most for each, _ in supplies.price(creature, action)):
+            yield Note.NO_COUNTER, action.cost.counter
         if action.damage and action.harms and _HEALING.search(name):
             yield Note.WOUNDS, name
         if action.damage and action.damage.comment.startswith(("+", "plus ")):

@@ -20,6 +20,16 @@ _KEEN = {
 _DOOR_STEPS = (9, 13, 16, 18)  # of Strength
 _THIEFS_EAR = (3, 7, 11)  # the levels at which it grows
 _BACKSTAB = 4
+_FIRST_SAVES = (
+    *("11 12 14 16 15", "8 9 10 13 12", "12 13 13 15 15"),
+    *("12 13 14 15 16", "13 14 13 16 15", "14 15 16 17 18"),
+)
+FIRST_THAC0, LEVELS_AT_FIRST = 19, 3  # of every class
+
+
+def are_a_classes(saves: str) -> bool:
+    """Tell if five saves are just as the book has them, and so have nothing added."""
+    return " ".join(re.findall(r"\d+", saves)) in _FIRST_SAVES
 
 
 def add_what_the_class_gives(draft: Draft, about: str, level: int, strength: int | None) -> None:

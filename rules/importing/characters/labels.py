@@ -33,6 +33,7 @@ _FIELDS = {
     **{f"{each} save": f"(?:{names}) sav(?:e|ing throw)s?" for each, names in _ABILITIES.items()},
     **{each: f"(?:{names})(?: score| mod(?:ifier)?)?" for each, names in _ABILITIES.items()},
     **{each: each.replace(" ", " ?") for each in (*HEROES, *ABILITY_OF)},
+    "dx": "(?:adj(?:usted|\\.)? ?)?dx",
     "en": "endurance|en",
     **CHANCES,
 }
@@ -44,7 +45,8 @@ SECTIONS = {
     "checks": "(?:(?:thief|key|proficient) )?(?:skills?|checks)|skill proficiency"
     "|(?:(?:skill|class|racial|background) )?proficiencies",
     "expertise": "(?:skill )?expertise",
-    "attacks": "(?:(?:melee|ranged|missile) )?(?:attacks?|weapons?|actions)(?: (?:&|and) [a-z ]+)?",
+    "attacks": "(?:(?:melee|ranged|missile) )?(?:attacks?|att|weapons?|actions)"
+    "(?: (?:&|and) [a-z ]+)?",
     "slots": "(?:spell )?slots",
     "resist": "(?:damage )?resist(?:s|ances?)?",
     "immune": "(?:damage |condition )?immunit(?:y|ies)",

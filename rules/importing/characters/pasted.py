@@ -46,10 +46,11 @@ _LEVEL = re.compile(r"(?i)(?:level|lvl) (\d\d?)|(\d\d?)(?:st|nd|rd|th)[ -]level"
 _CLASS = re.compile(rf"\b({'|'.join(fifth.HIT_DICE)})(?: \(.*?\))?(?: (\d\d?)\b)?", re.IGNORECASE)
 _BASIC_CLASS = r"(?:elf|dwarf|halfling|thief|magic-user)(?: \d\d?)?"
 _HUMAN_CLASS = re.compile(r"(?i)\b(?:fighter|cleric|thief|magic-user)\b")
-_ANY_CLASS = re.compile(rf"{_CLASS.pattern}|\b{_BASIC_CLASS}", re.IGNORECASE)
+_ANY_CLASS = re.compile(rf"{_CLASS.pattern}|\b{_BASIC_CLASS}|\badventurer\b", re.IGNORECASE)
 _A_CLASS_LINE = re.compile(
     rf"(?:[\w-]+,? ){{0,5}}(?:{_CLASS.pattern}|{_BASIC_CLASS})"
-    r"(?: \(.*\))?(?: (?:level|lvl) \d\d?(?: \([^()]*\))?)?(?:(?:,| -) [-a-z' \d,]{1,60})?",
+    r"(?: \(.*\))?(?: (?:level|lvl) \d\d?(?: \([^()]*\))?)?(?:(?:,| -) [-a-z' \d,]{1,60})?"
+    r"(?: / (?:law|neutral|chao)[-a-z]*)?",
     re.IGNORECASE,
 )
 _ONE_SLOT = r"slot\d \d/long rest"
@@ -78,10 +79,9 @@ _WEAPON_SKILL = re.compile(
     rf"(?:{IS_A_WEAPON.pattern}|bow)s?(?! ?[a-z]{{3}})"
 )
 _SHORT_LINE = 60
-_NOISY_ARMOR = re.compile(
-    r"(?i)\A(?!.*mithral).*?"
-    r"\b(padded|scale mail|half[- ]plate|ring mail|chain ?mail|splint|plate)\b"
-)
+# Each with its AC, which a character who wears it has at least.
+_NOISY_ARMOR = {"padded": 11, "scale mail": 14, "ring mail": 14, "half plate": 15}
+_NOISY_ARMOR |= {"chain mail": 16, "splint": 17, "plate": 18}
 _POTION_DICE = {FIFTH: "2d4+2", BASIC: "1d6+1", SECOND: "2d4+2"}
 
 
@@ -212,9 +212,8 @@ class _Sheet(Values):
         ):
             self.values.setdefault("ac", self.values.pop("armor"))
         draft, ac, ascending = self.draft, self.text("ac", "AC"), self.number("ascending ac")
-        if self.game is FIFTH and (noisy := _NOISY_ARMOR.match(ac)):
-            draft.add("traits", f"{noisy[1].capitalize()} (dis stealth checks)")
-            draft.worked_out.append(f"Disadvantage on Stealth: from {noisy[1]}")
+        if self.game is FIFTH and numbers(ac):
+            self._noisy_armor(ac)
         if self.game is FIFTH and (raised := _WITH_A_SPELL.fullmatch(ac)):
             shown, spell = int(raised[1]), raised[2].title()
             more = _ADDS_TO_AC[fold(spell).replace("armour", "armor")]
@@ -232,6 +231,16 @@ class _Sheet(Values):
         if (bonus := self.number("initiative")) is not None:
             die = self.game.initiative_die or 20
             draft.add("initiative", f"1d{die}{bonus:+}")
+
+    def _noisy_armor(self, ac: str) -> None:
+        """Beside the AC or in a list of gear, if the AC is near enough to show that it is worn."""
+        gear = re.split(r" ?[,:;()+|] ?", fold(", ".join([ac, *self.draft.passed_over])))
+        named = {re.sub(r"[- ]|armou?r\Z", "", each) for each in gear}
+        for name, least in _NOISY_ARMOR.items():
+            if name.replace(" ", "") in named and least <= numbers(ac)[0] <= least + 5:
+                self.draft.add("traits", f"{name.capitalize()} (dis stealth checks)")
+                self.draft.worked_out.append(f"Disadvantage on Stealth: from {name}")
+                return
 
     def _fifth(self) -> None:
         draft, mods = self.draft, self.mods
@@ -285,23 +294,31 @@ class _Sheet(Values):
             fifth.add_hit_dice(draft, classes, mods["con"])
             draft.worked_out.append("Hit dice: one for each level, with Con")
 
+    def _heroes_score(self, name: str) -> tuple[int, int]:
+        """Return a score, and what has been lost of it. Armor may take something off DX."""
+        typed, *others = sorted(self.values.pop(name), key=lambda text: text[0] in "+-")
+        first, *adjusted = numbers(typed)
+        is_hurt = re.fullmatch(r"\d+ ?/ ?\d+", typed) and first <= adjusted[0]
+        if name in ("st", "en") and (is_hurt or (adjusted and "now" in typed)):
+            return max(first, adjusted[0]), abs(first - adjusted[0])
+        adjusted += (n + first * (text[0] in "+-") for text in others for n in numbers(text)[:1])
+        what = "is your EN" if name == "en" else f"{name.upper()} do you roll against"
+        asked = f"What {what}?\nThe sheet has more than one."
+        if others[:1] and others[0][0] in "+-":
+            asked = f"What {what}?\nThe sheet has {first}, and {others[0]}."
+        return self.draft.ask_number(asked, *adjusted, first) if {*adjusted} - {first} else first, 0
+
     def _heroes(self) -> None:
         draft, self.scores = self.draft, {}
         lost = {"st": 0, "en": 0}
         for each in filter(self.values.get, HEROES):
-            first, *adjusted = numbers(typed := self.values.pop(each)[0])
-            if each in lost and re.fullmatch(r"\d+ ?/ ?\d+", typed) and first <= adjusted[0]:
-                lost[each], first, adjusted = adjusted[0] - first, adjusted[0], []
-            what = "is your EN" if each == "en" else f"{each.upper()} do you roll against"
-            asked = f"What {what}?\nThe sheet has more than one."
-            self.scores[each] = draft.ask_number(asked, *adjusted, first) if adjusted else first
+            self.scores[each], lost[each] = self._heroes_score(each)
         strength, endurance = self.scores.get("st"), self.scores.pop("en", 0)
         self.draft.add("checks", *(f"{each} 3/{score}" for each, score in self.scores.items()))
         if strength and "hp" not in self.post.values:
-            asked = f"What are your hit points?\nYour ST is {strength}, and your EN {endurance}."
-            hp = draft.ask_number(asked, strength, strength + endurance) if endurance else strength
-            draft.add("hp", hp)
-            draft.wounds = lost["st"] + lost["en"] * (hp > strength)
+            draft.add("hp", strength + endurance)
+            draft.wounds = lost["st"] + lost["en"]
+            draft.worked_out += [f"Hit points: ST {strength} and EN {endurance}"] * bool(endurance)
         lists = self.post.lists
         for each in filter(self.values.get, [*ABILITY_OF, *CHANCES]):  # names that others use too
             lists += (("checks", f"{each} {typed}") for typed in self.values.pop(each))
@@ -360,8 +377,9 @@ class _Sheet(Values):
     def _wisdom(self) -> None:
         mod = self.basic_modifier("wis")
         asked = f"Should I add Wis's {mod:+} to your saves against magic?\nA class's saves lack it."
-        if mod and self.wants(asked):
+        if mod and (basic.are_a_classes(self.draft.given("saves")) or self.wants(asked)):
             self.draft.add("traits", f"Wisdom ({mod:+} spell saves, {mod:+} wand saves)")
+            self.draft.worked_out.append(f"Saves against magic: {mod:+} from Wis")
 
 
 def read(text: str, draft: Draft, usual: Game) -> None:

@@ -4,7 +4,8 @@ import re
 from collections import Counter
 
 from rules.core.names import fold, singular
-from rules.importing.characters import fifth, named
+from rules.importing.characters import basic, fifth, named
+from rules.importing.characters.doubts import numbers
 from rules.importing.characters.posts import SPELL_LEVEL
 from rules.importing.characters.spells import TRAITS, known_as
 from rules.importing.characters.values import BASIC, FIFTH, OTHER_WORLDS, SECOND, Values
@@ -32,6 +33,7 @@ _AN_ACTION = re.compile(
     rf"|, (?:[-+]\d+|\d/\d+|auto|reaction|[\w ]+ negates|thac0 \d+|{_SAVE})(?:,|;|\Z))"
 )
 _NEEDS_NO_THAC0 = re.compile(rf"(?i)thac0|, (?:auto|{_WITH_NO_ROLL}|[\w ]+ negates|{_SAVE}),")
+_FOR_A_REACH = re.compile(r"(?i)(melee|missiles?):? ([-+]\d)")
 _SORTS = {
     "sword": "rapier|scimitar|sabre|saber|cutlass",
     "axe": "hatchet",
@@ -44,12 +46,14 @@ class Actions:
         self.sheet, self.post, self.draft, self.game = sheet, sheet.post, sheet.draft, sheet.game
         self.powers = named.Powers(sheet.draft, sheet.level, sheet.classes, sheet.mods)
         self.weapons: dict[bool, str] = {}  # the first of each reach, by whether it is ranged
+        self.by_reach: dict[bool, int] = {}  # what the sheet adds to hit, by whether it is in melee
         self.off_hand = ""
         self.skills_used: set[str] = set()
 
     def read(self) -> None:
         if self.game is BASIC:
             self._leave_the_spellbook()
+            self._bonuses_by_reach()
         self._attacks()
         skills = self.sheet.weapon_skills.items()
         if idle := [each for each, bonus in skills if bonus and each not in self.skills_used]:
@@ -94,7 +98,7 @@ class Actions:
                 elif weapon:
                     draft.left_out.append(f"{text}, which needs its bonus to hit, or its save")
                 elif (
-                    heading and len(text.partition("(")[0].split()) < 5
+                    heading and len(text.partition("(")[0].split()) < 5 + text[0].isupper()
                 ) or named.is_known_by_name(text):
                     bare.append((heading or "features", text.strip(". ")))
                 else:
@@ -244,7 +248,9 @@ class Actions:
             lands = f"3/{self.sheet.scores['dx'] + int(lands or 0) + skill}"
             draft.worked_out.append(f"{weapon.name} {lands}: from DX" + " and skill" * bool(skill))
         elif is_old_school and is_a_bonus:
-            to_hit, more = self._strength(weapon) if weapon.magic or not lands else (0, 0)
+            to_hit, more = (
+                self._strength(weapon, thac0, bonus) if weapon.magic or not lands else (0, 0)
+            )
             to_hit += int(lands or 0)
             if not thac0 and bonus is None:
                 thac0 = draft.ask_number("What is your THAC0?", self.game.ac_sum)
@@ -267,7 +273,7 @@ class Actions:
             return weapon.damage
         return f"{dice}{int(bonus or 0) + more:+}{rest}".replace("+0", "")
 
-    def _strength(self, weapon: Weapon) -> tuple[int, int]:
+    def _strength(self, weapon: Weapon, thac0: int | None, bonus: int | None) -> tuple[int, int]:
         """Return what an old-school score adds to hit and to damage, if the player wants it."""
         ability = weapon.ability
         score, name = self.sheet.scores.get(ability, 10), ability.title()
@@ -282,9 +288,26 @@ class Actions:
         asked = f"Should I add {' or '.join(both)} to your rolls to hit?\nA class's THAC0 lacks it."
         if mods["str"]:
             asked += " Melee damage gets Str too, unless it has a bonus already."
-        if (mod := mods[ability]) and self.sheet.wants(asked):
-            return mod, mod * (ability == "str")
-        return 0, 0
+        mod, is_melee = mods[ability], ability == "str"
+        # No class has more than this so early, so nothing has been added to it.
+        is_bare = thac0 == basic.FIRST_THAC0 if thac0 else bonus == 0
+        if is_bare and is_melee in self.by_reach:
+            return self.by_reach[is_melee], mod * is_melee
+        is_bare &= 0 < self.sheet.level <= basic.LEVELS_AT_FIRST
+        return (mod, mod * is_melee) if mod and (is_bare or self.sheet.wants(asked)) else (0, 0)
+
+    def _bonuses_by_reach(self) -> None:
+        """Read "Melee +1, Missile +2", beside a THAC0 that can have neither in it."""
+        values = self.sheet.values
+        if numbers("".join(values.get("thac0", values.get("attack bonus", []))))[:1] not in (
+            [19],
+            [0],
+        ):
+            return
+        for line in list(self.draft.passed_over):
+            if all(found := list(map(_FOR_A_REACH.fullmatch, re.split(r" ?[,|] ", line)))):
+                self.by_reach |= {fold(x[1]) == "melee": int(x[2]) for x in found if x}
+                self.draft.passed_over.remove(line)
 
 
 def _has_the_books_dice(weapon: Weapon, level: int) -> bool:

@@ -129,6 +129,10 @@ _WITH_USES = re.compile(
 )
 _IN_WORDS = {"first": "1st", "second": "2nd", "third": "3rd", "fourth": "4th", "fifth": "5th"}
 _ORDINAL = re.compile(rf"(?i)(?<=\d )(?:{'|'.join(_IN_WORDS)})\b(?! wind)")
+_BOXES = re.compile(rf"(?:(?<=\d(?:st|nd|rd|th))|(?<=\d\w\w:))(?: ?[{TICK}{NO_TICK}]){{1,4}}")
+_BONUS_BY_REACH = re.compile(
+    r"(?i)\b(attack bonus|to hit):? ([-+]\d) melee[,/ ]+([-+]\d) (?:missiles?|ranged)"
+)
 _SO_MANY_SLOTS = re.compile(r"(?i)\A([1-4]) ?x? (\d\w\w[ -]level) (?:spell )?slots")
 _LISTS = ("spells", "other")  # under which a feature's name means something else
 _HAS_DAMAGE = re.compile(r"\b\d*d(?!20)\d+|\(\d-\d\d?\)", re.IGNORECASE)
@@ -154,13 +158,16 @@ def read_post(text: str, draft: Draft) -> Post:
         text = re.sub(rf" (?=(?:hp|ac|armor|initiative|{'|'.join(SECTIONS)}):)", "\n", text)
     if _OF_HEROES.search(text):  # where armor is no AC, so that its minus is what it stops
         text = _ARMOR_LINE.sub(lambda line: line[1] + _STOPS.sub(r" (AR \1\3\2)", line[2]), text)
+        text = re.sub(r"(?im)^[a-z ]{3,20} (?=ar:? ?-?\d)", "", text)  # as in "Leather AR -2"
         text = re.sub(r"\b([1-9])d\b", r"\1d6", text)
     for typed in lines_of(_without_others(text.strip().removeprefix("/join "), draft)):
         line = _SEPARATED.sub(r"\1: ", typed.removeprefix(HEADING).strip())
         if shared := _SHARED_LINE.match(line):
             section, line = "saves", line[shared.end() :]
         line = re.sub(r"(?i)\Aspell:(?= [a-z])", "Spells:", line)  # unlike the save
+        line = _BONUS_BY_REACH.sub(r"Attack bonus: +0, melee \2, missile \3", line)
         if "slot" in fold(line):
+            line = _BOXES.sub(lambda run: f" {len(run[0].replace(' ', ''))} ", line)
             line = _ORDINAL.sub(lambda word: _IN_WORDS[fold(word[0])], line)
             line = _SO_MANY_SLOTS.sub(r"\2 (\1 slots)", line)
         line = _LEVEL_WITH_SLOTS.sub(r"\1 slots):", line)
@@ -318,8 +325,10 @@ def _armor_of(listed: re.Match[str], draft: Draft) -> str:
     worn = [each.groups("") for each in every if each not in spare]
     total = sum(int(stops) for stops, _ in worn)
     draft.worked_out += [f"Armor {total}: all that is worn"] * (len(worn) > 1)
-    draft.doubts += (f"I did not apply the armor's {other}" for _, other in worn if other)
-    return f"Armor: {total}"
+    clumsy = [x[1] for _, other in worn if (x := re.fullmatch(r"(?i)dx ?(-\d)", other))]
+    others = (other for _, other in worn if other and not re.fullmatch(r"(?i)dx ?-\d", other))
+    draft.doubts += (f"I did not apply the armor's {other}" for other in others)
+    return f"Armor: {total}" + f", DX {sum(map(int, clumsy))}" * bool(clumsy)
 
 
 def _are_features(pieces: list[str]) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
-from bot.discord.reply import MESSAGE_ROOM, Button, Card, Reply, Tone, packed, reply
+from bot.discord.reply import MESSAGE_ROOM, Button, Card, Reply, Tone, packed, reply, unlike
 from bot.discord.text import escape, sentence, shorten
 from bot.table import buttons
 from bot.table.views import quick_actions, words
@@ -106,20 +106,19 @@ def board_reply(
     notice = notice or Reply(())
     if campaign.is_decided(state) and not state.between_fights:
         offered.append(Button("End fight", buttons.End(encounter).id))
-        cornering = quick_actions.offer(encounter, QuickAction.CORNER, state.visible_to(None))
-        offered += _unlike_those_of(notice, cornering)
     elif campaign.is_peaceful(state) and not state.between_fights:
         offered.append(Button("Explore", buttons.End(encounter).id))
         offered.append(Button("Paste a sheet", buttons.PasteSheet().id))
     settling = settle_buttons(encounter, state, state.blows_seen(referee=False)[:1], named=False)
-    offered += _unlike_those_of(notice, settling)
+    offered += unlike(settling, notice.buttons)  # its own Hit may be for another
     if any(each.on_sortie for each in state.units):
         offered.append(Button("End sortie", buttons.Next(encounter, moment, "sortie").id))
     for action in (QuickAction.TARGET, *DURING_A_CHARGE):
         offered += quick_actions.offer(encounter, action, state.units)
-    for action in (QuickAction.OPEN_WAY, QuickAction.BACK):
-        seen = state.visible_to(None)
-        offered += _unlike_those_of(notice, quick_actions.offer(encounter, action, seen))
+    for action in (QuickAction.CORNER, QuickAction.OPEN_WAY, QuickAction.BACK):
+        offered += unlike(
+            quick_actions.offer(encounter, action, state.visible_to(None)), notice.buttons
+        )
     if any(each.commander for each in state.units):
         offered.append(Button("My units", buttons.OwnUnits(encounter).id))
     attacks, menus = go.usual(encounter, state)
@@ -133,11 +132,6 @@ def board_reply(
         buttons=packed([*offered, *attacks, *own], last_row, menus),
         menus=menus,
     )
-
-
-def _unlike_those_of(notice: Reply, offered: list[Button]) -> list[Button]:
-    """A notice's own Hit or Cornered may be for another, and could not be told from the board's."""
-    return [each for each in offered if all(each.label != own.label for own in notice.buttons)]
 
 
 def shrunk(state: Encounter, notice: Reply | None) -> Reply:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import islice
 from zlib import crc32
 
-from bot.discord.reply import LABEL_ROOM, MOST_CHOICES, Button, Menu, packed
+from bot.discord.reply import LABEL_ROOM, MOST_CHOICES, Button, Menu, packed, unlike
 from bot.discord.text import shorten
 from bot.table import buttons
 from bot.table.views import words
@@ -20,7 +20,7 @@ from rules.encounter.state import Creature, Status
 Controls = tuple[tuple[Button, ...], tuple[Menu, ...]]
 
 _LEAST_NAME = 12
-_MOST_USUAL = 8
+_MOST_USUAL = 6
 
 
 def mark_of(action: str) -> int:
@@ -121,8 +121,7 @@ def last_reactions(encounter: str, state: Encounter, own: Sequence[Button]) -> l
     """Offer Shield and the like to those who are up, whose go will close the hits on them."""
     up = {each.id for each in order.who_is_up(state) if each.player} if state.hits else set()
     hits = [hit for hit in state.hits if hit.blow.target in up]
-    offered = revise_buttons(encounter, state, hits, only=Revision.REACTION)
-    return [each for each in offered if all(each.label != other.label for other in own)]
+    return unlike(revise_buttons(encounter, state, hits, only=Revision.REACTION), own)
 
 
 def under_a_ping(encounter: str, state: Encounter, own: Sequence[Button] = ()) -> Controls:

@@ -166,7 +166,14 @@ def _headline(events: Sequence[Event]) -> tuple[str, list[str]]:
 
 def _killed(hits: Sequence[ev.HealthChanged]) -> str:
     killed = sum(each.became is Status.KILLED for each in hits)
-    return f", {killed} killed" if killed else ""
+    return (f", {killed} killed" if killed else "") + who_fell(hits)
+
+
+def who_fell(events: Iterable[Event]) -> str:
+    """Name the characters who went down, for a title."""
+    hurt = (each for each in events if isinstance(each, ev.HealthChanged) and each.is_character)
+    fallen = list(dict.fromkeys(each.who.name for each in hurt if each.became is Status.DOWN))
+    return f" · {names(fallen)} {'are' if fallen[1:] else 'is'} down" if fallen else ""
 
 
 def _attack_headline(

@@ -182,11 +182,12 @@ def revision(event: ev.Revised) -> list[str]:
         Revision.REACTION: [f"🛡️ {who} uses {name}{turned}"],
         Revision.RESIST: [f"🛡️ {who} saves after all" + (name and f", by {name}")],
         Revision.THROUGH: [f"⚔️ The blow on {who} gets through"],
+        Revision.PASS: [f"☑️ {who} adds nothing"],
         Revision.KNOCK_OUT: [f"🤜 {who} pulls the blow"],
     }[event.how]
     if event.how in (Revision.REACTION, Revision.RESIST):
-        back = f"Back to {event.hp} hp. " * (event.hp is not None)
-        lines.append(f"{back}Whatever damage is left is counted again")
+        back = "Back to how it was" if event.hp is None else f"Back to {event.hp} hp"
+        lines.append(f"{back}, before whatever still lands")
     lines += [f"✨ **Goes on after all:** {names(event.restored)}"] if event.restored else []
     lines += (
         [f"🛡️ **Never lost their nerve:** {names(c.name for c in event.rallied)}"]

@@ -32,6 +32,7 @@ _NOTES = {
     Note.IS_MELEE: ("ℹ️", "{} counts as melee, unless it ends in “, ranged”"),
     Note.WOUNDS: ("ℹ️", "{} deals damage. Write healing like “Cure, heal, 1d8”"),
     Note.COUNTER_HEALS: ("ℹ️", "Each use of {}. A counter with no dice only counts"),
+    Note.NO_COUNTER: ("ℹ️", "Has no {} to spend. Add it under counters, with a number"),
     Note.REPLACED: ("ℹ️", "The new list replaces the old, so no longer has {}"),
     Note.REVEALED: ("📥", "Revealed"),
     Note.CHANGED_SIDES: ("✏️", "Joins {}"),
