@@ -4,7 +4,7 @@ import sqlite3
 import time
 
 from bot.store.database import Database
-from rules.encounter import Encounter, order
+from rules.encounter import Encounter, campaign, order
 from rules.encounter.party import calls
 
 _SCHEDULE = """
@@ -24,8 +24,13 @@ def go_of(state: Encounter) -> str:
     return f"{order.moment(state)} {state.nudge} {bool(order.yet_to_act(state))}"
 
 
+def _is_under_way(state: Encounter) -> bool:
+    is_gathering = campaign.is_peaceful(state) and not order.yet_to_act(state)
+    return not (state.between_fights or is_gathering)
+
+
 def schedule(db: sqlite3.Connection, encounter: str, state: Encounter) -> None:
-    if state.nudge and (not state.between_fights or calls.holding_up_play(state)):
+    if state.nudge and (calls.holding_up_play(state) or _is_under_way(state)):
         db.execute(_SCHEDULE, (encounter, go_of(state), time.time() + state.nudge))
     else:
         db.execute("DELETE FROM nudges WHERE encounter = ?", (encounter,))

@@ -227,6 +227,7 @@ class AllUsual(ForEncounter, frozen=True, tag="allusual"):
     """Makes the usual attack of each of a player's characters."""
 
     moment: str
+    first: str  # of them
 
 
 class UsualAt(ForEncounter, frozen=True, tag="usualat"):

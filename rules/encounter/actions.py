@@ -127,6 +127,7 @@ class Heal(Action, frozen=True):
     targets: Targets
     amount: Amount | None  # None for in full
     temporary: bool = False
+    words: str = ""  # that came after the amount, and may name the action that pays for it
 
 
 OtherState = Literal["way open", "revealed", "stable", "away", "back"]

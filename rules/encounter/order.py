@@ -115,7 +115,8 @@ def must_act(state: Encounter, mover: int) -> tuple[int, ...]:
     """Return whom to tell that play has moved on. Without initiative, that is all but the mover."""
     awaited, in_order = yet_to_act(state).items(), _is_in_order(state)
     users = [user for user, own in awaited if not all(getattr(c, "away", False) for c in own)]
-    if not in_order or not users or any(not each.player for each in who_is_up(state)):
+    is_shared = not in_order or any(not each.player for each in who_is_up(state))
+    if not users or (is_shared and (state.units or not state.auto_run)):
         users += state.referees
     return tuple(dict.fromkeys(user for user in users if in_order or user != mover))
 

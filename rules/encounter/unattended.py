@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from rules.encounter import actions, campaign, order, plans
 from rules.encounter.combat import habits, tactics
 from rules.encounter.events import Event, FinishedActing, SlotBegan, TurnBegan
-from rules.encounter.state import Creature, Encounter
+from rules.encounter.state import Creature, Encounter, Status
 
 
 def away_and_awaited(state: Encounter) -> list[Creature]:
@@ -47,7 +47,8 @@ def _leads_on(action: actions.Action, events: Sequence[Event], state: Encounter)
             actions.Revise()
             | actions.Settle()
             | actions.CallMorale()
-            | actions.SetStatus(status="away")
+            | actions.Corner()
+            | actions.SetStatus(status="away" | Status.CORNERED)
         ):
             return bool(state.slots_opened) or not state.initiative  # but it starts no fight
     return any(isinstance(each, FinishedActing | SlotBegan | TurnBegan) for each in events)
@@ -62,8 +63,10 @@ def sequel(
     # A fight in which nobody is waited for must not play itself out.
     if not _leads_on(action, events, before) or now.turn > before.turn + 1:
         return None
-    # One who adds to a hit may have more to add.
-    seen = () if isinstance(action, actions.Revise) else tuple(h.blow.id for h in before.hits)
+    seen = tuple(hit.blow.id for hit in before.hits)
+    if isinstance(action, actions.Revise):  # whose user may have more to add
+        sources = {hit.blow.source for hit in before.hits if hit.blow.id == action.hit}
+        seen = tuple(hit.blow.id for hit in before.hits if hit.blow.source not in sources)
     return (
         actions.PlayOn(key, order.moment(now), seen, by=action.by) if can_play(now, seen) else None
     )

@@ -13,6 +13,7 @@ from rules.game_rolls.pathfinder import Pathfinder
 from rules.game_rolls.reaction import Reaction
 from rules.game_rolls.savage_worlds import SavageWorlds
 from rules.game_rolls.shadowrun import Shadowrun
+from rules.game_rolls.surprise import Surprise
 from rules.game_rolls.vampire import Vampire
 from rules.game_rolls.year_zero import YearZero
 
@@ -20,5 +21,5 @@ __all__ = ["GAME_ROLLS", "GameRoll", "Hand", "Verdict"]
 
 GAME_ROLLS: tuple[type[GameRoll], ...] = (
     Cthulhu, Blades, Apocalypse, Vampire, SavageWorlds, Shadowrun, YearZero, Gurps, Pathfinder,
-    Daggerheart, Fate, Ironsworn, Chronicles, NewWorld, Reaction,
+    Daggerheart, Fate, Ironsworn, Chronicles, NewWorld, Reaction, Surprise,
 )  # fmt: skip

@@ -37,5 +37,6 @@ def read_situation(text: str | None) -> Situation:
             sign = "" if numbers[0][0] in "+-" else "+"
             return Situation(read_signed(sign + numbers[0]), edges, on, off)
     raise RuleError(
-        f"I can't read “{tidy(text or '')}” as a modifier. These work: 2, -1, 1d4, adv or dis."
+        f"I can't read “{tidy(text or '')}” as a modifier. "
+        "These work: 2, -1, 1d4, adv, dis, or for a higher spell slot, slot2."
     )

@@ -517,7 +517,7 @@ async def test_healing_comes_first_among_many_actions_when_a_friend_is_down(duel
     await duel.player("edit", target="Rowena", attacks=f"{many}; Mend, heal, 4")
     assert "Mend" not in labels((await duel.player.press(duel.board, "Act")).message)
     await duel.referee("damage", target="Aldo", amount="30")
-    assert "Mend" in labels((await duel.player.press(duel.board, "Act")).message)
+    assert "Mend → Aldo" in labels((await duel.player.press(duel.board, "Act")).message)
 
 
 async def test_a_volley_says_who_struck_whom(duel):

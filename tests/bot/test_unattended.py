@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.bot.table import labels, menus, text_of
+from tests.bot.table import labels, text_of
 from tests.bot.test_goes import duel, newest, public, up  # noqa: F401
 
 
@@ -122,22 +122,26 @@ async def test_one_tap_makes_the_attacks_of_all_a_players_characters(table):
     for person, name in (table.player, "Rowena"), (table.player, "Wat"), (table.other, "Aldo"):
         await person("join", name=name, hp="30", attacks="Dart, auto, 1")
     await table.referee("add", name="Rat", hp="9", attacks="Bite, auto, 2")
-    assert (await table.bystander.press(table.board, "All of mine, done")).refused
-    await table.player.press(table.board, "All of mine, done")
+    assert (await table.bystander.press(table.board, "Rowena and the rest: attack, done")).refused
+    await table.player.press(table.board, "Rowena and the rest: attack, done")
     assert (table.member("Rat").hp, table.state.done) == (7, (table.player.id,))
-    assert "All of mine, done" not in labels(table.board)
+    assert "Rowena and the rest: attack, done" not in labels(table.board)
 
 
-async def test_act_keeps_the_last_target_for_an_attack_on_one(duel):  # noqa: F811
+async def test_act_names_the_target_that_goes_without_saying(duel):  # noqa: F811
+    spells = "Ward, auto, Mage Armor, one target; Mend, heal, 3; Doze, auto, Asleep, 5d8 hit points"
+    await duel.player("edit", target="Rowena", attacks=f"Kick, auto, 1; {spells}")
     panel = (await duel.player.press(duel.board, "Act")).message
+    assert labels(panel)[:4] == ["Kick", "Ward → Rowena", "Mend", "Doze → all foes"]
     assert "Choose a target" in (await duel.player.press(panel, "Kick")).refused
     await duel.player("attack", target="Goblin 2", using="Kick")
+    await duel.referee("damage", target="Aldo", amount="30")
     panel = (await duel.player.press(duel.board, "Act")).message
-    assert menus(panel)[-1]["placeholder"] == "Goblin 2 again, or choose…"
-    await duel.player.press(panel, "Kick")
-    assert duel.member("Goblin 2").hp == 2
+    await duel.player.press(panel, "Kick → Goblin 2")
+    await duel.player.press(panel, "Mend → Aldo")
+    assert (duel.member("Goblin 2").hp, duel.member("Aldo").hp) == (2, 3)
     await duel.referee("status", target="Goblin 2", state="killed")
-    assert "Choose a target" in (await duel.player.press(panel, "Kick")).refused
+    assert "Choose a target" in (await duel.player.press(panel, "Kick → Goblin 2")).refused
 
 
 async def test_a_reaction_is_offered_again_with_the_go_that_would_close_it(duel):  # noqa: F811
@@ -155,6 +159,7 @@ async def test_a_torch_that_goes_out_is_lit_again_with_one_tap(table):
     await table.referee.press(table.board, "Explore")
     await table.player("effect", target="Wren", name="Torch", until="1 turn")
     out = await table.referee("next")
+    assert "own character" in (await table.other.press(out.message, "Wren: light another")).refused
     await table.player.press(out.message, "Wren: light another")
     assert "Torch (60 minutes)" in table.board_text and "torches 2/3" in table.board_text
     assert "Torch ends" in (await table.referee("status", target="Wren", state="killed")).text
@@ -213,3 +218,37 @@ async def test_a_hidden_effect_that_keeps_one_up_is_not_named(duel):  # noqa: F8
     await duel.referee("damage", target="Rowena", amount="35")
     await duel.player.press(duel.board, "Act")
     assert duel.member("Rowena").hp == 1 and "Pact" not in duel.everything_seen_by(duel.player)
+
+
+async def test_with_no_initiative_only_the_last_to_add_to_a_hit_is_waited_for(table):
+    await table.referee("encounter start", game="5e", auto_run=True, initiative=False)
+    for person, name in (table.player, "Rowena"), (table.other, "Aldo"):
+        await person("join", name=name, hp="30", attacks=f"Dart, +30, 1; {name}'s, extra, 1")
+    await table.referee("add", name="Rat", hp="99", ac="1", attacks="Bite, auto, 2")
+    await table.player.press(table.board, "Rowena: Dart → Rat, done", faces=[9])
+    blow = await table.other.press(table.board, "Aldo: Dart → Rat, done", faces=[9])
+    assert table.other.id in blow.pings and table.referee.id not in blow.pings
+    ran = await table.other.press(blow.message, "+ Aldo's")
+    assert wounds(table) == 2 and table.referee.id not in ran.pings
+
+
+async def test_going_away_rolls_a_check_that_waits(duel):  # noqa: F811
+    await duel.referee("edit", target="Rowena", checks="perception +1")
+    card = await duel.referee("check", what="perception")
+    assert card.pings == [duel.player.id]  # Aldo has no such check to wait for
+    assert "10" in (await duel.player("status", target="Rowena", state="away", faces=[9])).text
+
+
+async def test_healing_that_names_an_action_pays_for_it(duel):  # noqa: F811
+    hands = {"attacks": "Lay on Hands, heal, 5, costs 5 hands", "counters": "hands 15/long rest"}
+    await duel.player("edit", target="Rowena", **hands)
+    assert "3 left" in (await duel.player("heal", target="Aldo", amount="12 lay on hands")).text
+    assert (
+        "too little" in (await duel.player("heal", target="Aldo", amount="4 Lay on Hands")).refused
+    )
+
+
+async def test_one_swing_leaves_both_as_the_usual_attack(duel):  # noqa: F811
+    await duel.player("edit", target="Rowena", attacks="Twice = 2x Dart; Dart, auto, 1")
+    await duel.player("attack", target="Goblin 1", using="Dart")
+    assert "Twice → Goblin 1, done" in labels(duel.board)

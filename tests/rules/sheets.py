@@ -67,7 +67,7 @@ HEROES = """\
 **Ketta, adventurer**
 ST 11, DX 13, IQ 10, EN 9
 AR -1
-Skills: Stealth (DX) +1, Lore/IQ +2, Swim +1
+Skills: Stealth (DX) +1, Lore/IQ +2, Swim +1 (ST)
 Weapons: Rapier 1d6+1; Sling 1d4
 """
 

@@ -120,11 +120,9 @@ def test_a_heroes_sheet():
         "hp": "20",
         "armor": "1",
         "attacks": "Rapier, 3/13, 1d6+1; Sling, 3/13, 1d4, ranged",
-        "checks": "st 3/11, dx 3/13, iq 3/10, stealth 3/14, lore 3/12",
+        "checks": "st 3/11, dx 3/13, iq 3/10, stealth 3/14, lore 3/12, swim 3/12",
     }
-    assert reading.left_out == (
-        "Swim +1, which needs its (ST), (DX) or (IQ). Add that, and paste again",
-    )
+    assert not reading.left_out
 
 
 @pytest.mark.parametrize(
@@ -529,8 +527,10 @@ def test_an_old_school_weapons_bonus(lines, answers, attack):
 
 
 def test_a_heroes_sheet_on_one_line_with_an_adjusted_score():
-    found = stats("Name: Wren\nST9 IQ12 DX14(12)\nStealth +1\n2 knives, a hat, a cloak", "12")
-    assert found["checks"] == "st 3/9, dx 3/12, iq 3/12"
+    found = stats(
+        "Name: Wren\nST9 IQ12 DX14(12)\nStealth +1\n2 knives, a hat, a cloak", "12", "As suggested"
+    )
+    assert found["checks"] == "st 3/9, dx 3/12, iq 3/12, stealth 3/13"
 
 
 def test_a_retainers_own_sheet_is_read():
@@ -900,8 +900,10 @@ def test_a_bows_plus_may_be_no_magic():
 
 
 def test_a_heros_skills_are_kept_whatever_their_names():
-    notes = stats("Name: Wren\nST 9 IQ 12 DX 14\nSkills: Stealth +2, Climb +1, Swim +1")["notes"]
-    assert all(each in notes for each in ("stealth +2", "climb +1", "Swim +1"))
+    sheet = "Name: Wren\nST 9 IQ 12 DX 14\nSkills: Stealth +2, Climb +1, Star Lore +1"
+    assert stats(sheet, "As suggested")["checks"].endswith(
+        "star lore 3/13, stealth 3/16, climb 3/10"
+    )
 
 
 @pytest.mark.parametrize(
@@ -1009,7 +1011,6 @@ def test_no_elf_is_taken_for_a_human(race):
         ("Gear: 6x torch, rope", "counters", "torches 6"),
         ("Weapons: Mace (2d-1)", "attacks", "Mace, 3/12, 2d6-1"),
         ("Skills: Bow +2\nWeapons: Cross bow (2d6)", "attacks", "Cross bow, 3/12, 2d6, ranged"),
-        ("Skills: Vigilance +2, Star Lore +2", "checks", "st 3/10, dx 3/12, iq 3/11"),
         ("Skills: Swim (ST+1)", "checks", "st 3/10, dx 3/12, iq 3/11, swim 3/11"),
     ],
 )
@@ -1398,3 +1399,51 @@ def test_a_heroes_armor_and_wounds_are_read_beside_the_scores():
     given = reading.sheet.given
     assert (given["hp"], reading.wounds, given["armor"]) == ("21", 2, "2")
     assert given["attacks"] == "Mace, 3/12, 2d6"
+
+
+_CASTER = "Name: Wen\nWizard 3\nHP 17\nINT 16 DEX 14\nsaves int, wis\n"
+
+
+@pytest.mark.parametrize(
+    ("lines", "stat", "part"),
+    [
+        ("## Spellcasting\nSave DC 14, attack +6\nCantrips: Fire Bolt", "attacks", "Bolt, +6"),
+        ("4 1st-level slots, 2 2nd-level slots", "counters", "slot1 4/long rest, slot2 2/"),
+        ("Slots: 1st [ ][x][ ][ ]  2nd [ ][ ]", "counters", "slot1 4/long rest, slot2 2/"),
+        ("cantrips - fire bolt\n1st (4) - sleep, shield", "attacks", "shield, reaction"),
+        ("cunning action, lucky (reroll 1s), brave", "traits", "brave"),
+        ("Attack bonus: +5 melee, +4 ranged\nLongsword 1d8+3", "attacks", "Longsword, +5"),
+        ("AC 17\nEquipment: splint, rope", "traits", "Splint (dis"),
+    ],
+)
+def test_lines_of_a_caster(lines, stat, part):
+    assert part in stats(_CASTER + lines, game=GAMES[GameKey.FIFTH])[stat]
+
+
+@pytest.mark.parametrize(
+    "lines", ["AC 18 (breastplate, shield)\nLoot: chain mail", "AC 17 (half plate, mithral)"]
+)
+def test_armor_that_is_not_worn_or_is_quiet_hinders_nobody(lines):
+    assert "traits" not in stats(_CASTER + lines, game=GAMES[GameKey.FIFTH])
+
+
+@pytest.mark.parametrize(
+    ("lines", "attacks"),
+    [
+        ("Retainer of Odo the cleric\nLevel 1\nclub (1d4)", "club, THAC0 19, 1d4"),
+        ("Halfling 2\nDEX 16\nSling (1d4)", "Sling, THAC0 16, 1d4, ranged"),
+        ("Fighter 2\nSTR 16\nSword +1 (1d8)", "Sword +1, THAC0 16, 1d8+3"),
+    ],
+)
+def test_what_a_bx_class_and_a_magic_sword_add(lines, attacks):
+    assert stats(_BASIC + lines)["attacks"] == attacks
+
+
+def test_heroes_skills_with_no_score_are_one_question():
+    sheet = "Name: Pip\nST 9 DX 13 IQ 11\ncloth armor, stops 1 hit\nSkills: Climb +1, Lore +2"
+    assert "lore IQ, climb ST" in read(sheet).text
+    assert stats(sheet, "As suggested")["checks"].endswith("lore 3/13, climb 3/10")
+    given = stats(sheet, "Climb (DX)")
+    assert given["armor"] == "1" and given["checks"].endswith("lore 3/13, climb 3/14")
+    with pytest.raises(RuleError, match="lore IQ, climb ST"):
+        stats(sheet, "swim DX")

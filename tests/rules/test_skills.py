@@ -47,5 +47,5 @@ def test_a_doubtful_check_is_refused(typed, cause):
 
 def test_a_bonus_is_refused_where_checks_roll_under_a_score():
     fight = duel(GameKey.HEROES)
-    with pytest.raises(RuleError, match="With a 12, write stealth 3/14"):
+    with pytest.raises(RuleError, match="score of 12, write stealth 3/14"):
         fight.edit("Ann", checks="stealth +2")

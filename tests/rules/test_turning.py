@@ -113,3 +113,12 @@ def test_no_rout_outlasts_the_fight():
     fight.effect("Ann", "Fleeing")
     fight.do(actions.End)
     assert (fight["Ann"].status, fight.effects("Ann")) == (Status.FIGHTING, [])
+
+
+@pytest.mark.parametrize("game", EVERY_GAME)
+def test_one_who_fled_before_the_effect_flees_after_it(game):
+    fight = duel(game)
+    fight.set("Ogre", Status.FLEEING)
+    fight.effect("Ogre", "Fleeing", until="1 round")
+    fight.next()
+    assert fight["Ogre"].status is Status.FLEEING

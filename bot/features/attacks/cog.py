@@ -158,9 +158,7 @@ def _aimed_at(
         not chosen and habits.has_nobody_else(state, acting[0], using)
     ):
         return tuple(each.id for each in acting)
-    foe = habits.engaged_with(state, acting)
-    if foe and not chosen and habits.is_for_one_foe(acting[0], using):
-        return (foe.id,)
+    chosen = chosen or [each.id for each in habits.plain_targets(state, acting, using)]
     if not chosen:
         raise RuleError("Choose a target first, from the panel's menu.")
     # A blow goes to the first in line, which must not depend on the page that is open.
@@ -221,7 +219,7 @@ async def usual(interaction: Interaction, press: Usual) -> None:
 @on_press(AllUsual)
 async def all_usual(interaction: Interaction, press: AllUsual) -> None:
     encounter, user = await encounter_of(interaction, press.encounter), interaction.user.id
-    habits.own_usual_go(encounter.state, user, press.moment)
+    habits.own_usual_go(encounter.state, user, press.moment, press.first)
     ids = tuple(each.id for each in order.yet_to_act(encounter.state)[user])
     await perform(
         interaction, actions.Run(new_key(), press.moment, ids=ids, by=user), encounter=encounter

@@ -124,8 +124,21 @@ def _stats(state: Encounter, group: Sequence[Creature]) -> list[str]:
     return list(filter(None, lines))
 
 
+def _plain_aim(state: Encounter, acting: Sequence[Creature], name: str) -> str:
+    if habits.is_for_oneself(acting[0], name):
+        return ""
+    found = habits.plain_targets(state, acting, name)
+    return " → all foes" if found[1:] else f" → {found[0].name}" if found else ""
+
+
 def _actions(
-    encounter: str, state: Encounter, key: str, acting: Sequence[Creature], first_row: int
+    encounter: str,
+    state: Encounter,
+    key: str,
+    acting: Sequence[Creature],
+    first_row: int,
+    *,
+    is_aimed: bool,
 ) -> tuple[list[Button], list[Menu]]:
     """Offer a group's actions as buttons, and in a menu those for which no row is left."""
     if not key:
@@ -134,6 +147,7 @@ def _actions(
     labels = {
         name: name
         + " (self)" * habits.is_for_oneself(acting[0], name)
+        + ("" if is_aimed else _plain_aim(state, acting, name))
         + " (spent)" * all(habits.is_spent(each, name) for each in acting)
         for name in acting[0].stats.repertoire.choices
     }
@@ -223,17 +237,16 @@ def act_reply(
         choices += (Choice("All foes", _ALL_FOES),)
     menus = [_attacker_menu(encounter, groups, key, together=bool(together))] if groups[1:] else []
     if choices:
-        foe = habits.engaged_with(state, acting)
         menus += [
             _toggle_menu(at, state, acting, manner),
             Menu(
                 buttons.TargetsChosen(encounter, key, at.page).id,
-                f"{foe.name} again, or choose…" if foe else "Choose a target…",
+                "Choose a target…",
                 with_other_pages(choices, targets, selected),
                 several=True,
             ),
         ]
-    offered, more = _actions(encounter, state, key, acting, len(menus))
+    offered, more = _actions(encounter, state, key, acting, len(menus), is_aimed=bool(selected))
 
     own = [each for each in state.creatures if each.player == user]
     last_row = [Button("Again", Again(encounter, again).id, "primary")] if again else []

@@ -1,5 +1,6 @@
 """The commands that act on creatures and characters."""
 
+import re
 from typing import Literal, cast, get_args
 
 from discord import app_commands
@@ -87,7 +88,10 @@ class Creatures(Cog):
     ) -> None:
         """Restore hit points. This raises the down, but never the killed."""
         healing = read_healing(amount, await saved_for(interaction, amount))
-        await perform(interaction, actions.Heal(target, healing, temporary, by=interaction.user.id))
+        words = re.sub(r"\A.*\d\W*", "", amount)
+        await perform(
+            interaction, actions.Heal(target, healing, temporary, words, by=interaction.user.id)
+        )
 
     @app_commands.command()
     @server_only

@@ -4,10 +4,11 @@ from bot.discord.reply import Button, Card, Reply, Tone
 from bot.discord.text import shorten
 from bot.table.buttons import AnswerCall, StandIn
 from bot.table.views import board, quick_actions, words
+from bot.table.views.attack_buttons import revise_buttons
 from bot.table.views.board import go
 from bot.table.views.words import names
 from rules.core.values import replace
-from rules.encounter import Encounter, order, plans
+from rules.encounter import Encounter, order, plans, unattended
 from rules.encounter.party import calls
 from rules.encounter.quick_actions import QuickAction
 from rules.encounter.state import Creature
@@ -28,6 +29,9 @@ def nudge_reply(encounter: str, state: Encounter) -> Reply:
         away = quick_actions.offer(encounter, QuickAction.AWAY, awaited)
         offered += [replace(each, label="Referee: play them until they're back") for each in away]
     pings = tuple(players)
+    if choosers := unattended.choosers(state):
+        pings, awaited = choosers, [each for each in state.creatures if each.player in choosers]
+        offered = revise_buttons(encounter, state, state.hits)
     if call := calls.holding_up_play(state):
         awaited = [*calls.awaited(state, call)]
         pings = tuple(dict.fromkeys(c.player for c in calls.awaited(state, call) if c.player))

@@ -114,7 +114,7 @@ async def roll_chosen(interaction: Interaction, press: buttons.RollChosen) -> No
 async def _from_sheet(
     interaction: Interaction, press: buttons.OnSheet, action: actions.Action
 ) -> None:
-    """The sheet and the board show what is left, so that is no news."""
+    """The sheet and the board show what is left, so only what is got back is news."""
     encounter = await encounter_of(interaction)
     _characters(interaction, encounter, press.character)
     await perform(
@@ -122,7 +122,7 @@ async def _from_sheet(
         action,
         encounter=encounter,
         redraw=lambda now: _sheet(interaction, now, press.character),
-        untold=(Counted,),
+        untold=() if isinstance(action, actions.Count) and action.change > 0 else (Counted,),
     )
 
 

@@ -87,7 +87,8 @@ def _pings(state: Encounter, last: Step) -> tuple[int, ...]:
     if passing:
         return (unattended.choosers(state) or order.must_act(state, last.user)) + pings
     if any(isinstance(each, FinishedActing) and each.everyone for each in deeds):
-        return pings + tuple(each for each in state.referees if each != last.user)
+        referees = tuple(each for each in state.referees if each != last.user)
+        return pings + (unattended.choosers(state) or referees)
     return pings
 
 

@@ -24,16 +24,29 @@ from rules.encounter.state import (
     Creature,
     Go,
     Ongoing,
+    Status,
     Unit,
     is_alive,
     is_hidden,
 )
-from rules.stats import Action, Effect, End, Until, Verb, effect_key, family, known_effects, sorts
+from rules.stats import (
+    Action,
+    Clause,
+    Effect,
+    End,
+    Until,
+    Verb,
+    effect_key,
+    family,
+    known_effects,
+    sorts,
+)
 from rules.stats.conditions import EXHAUSTION, level_of
 from rules.stats.notes import Limit
 
 # These are in an effect's nature, and stay though it is given another length.
 _NATURAL_ENDS = (End.DAMAGED, End.USED, End.RELEASED, End.OUT)
+_FLEES = Clause(Verb.FLEES)
 _ENDS_BY_SOURCE = (End.CONCENTRATION, End.RELEASED)
 _CLAUSES_BY_SOURCE = (Verb.MARKED, Verb.SPARES_SOURCE)
 
@@ -153,6 +166,11 @@ def begin(
         note = Note.IMMUNE if is_proof else Note.NOT_ITS_SORT
         draft.tell(Noted(note, who(target), effect.name, secret=secret))
         return
+    if _FLEES in does and _flees_by_itself(draft, target):  # and will go on when this has ended
+        if not (does := tuple(each for each in does if each != _FLEES)):
+            draft.tell(Noted(Note.UNAFFECTED, who(target), secret=secret))
+            return
+        effect = replace(effect, does=does)
     verbs, holds = {each.verb for each in does}, End.CONCENTRATION in until.moments
     matters = verbs.intersection(_CLAUSES_BY_SOURCE) or End.RELEASED in until.moments
     giver, can_hold = source, source and influences.can_act(draft.game, draft.now(source))
@@ -213,6 +231,11 @@ def begin(
         focus_on(draft, source.id, spell, hidden=hidden)
     if Verb.HALF_HP in verbs and (creature := draft.creatures.get(target.id)) and creature.hp:
         _halve(draft, creature, secret=secret or not creature.is_character)
+
+
+def _flees_by_itself(draft: Draft, target: Combatant) -> bool:
+    is_fleeing = isinstance(target, Creature) and target.status is Status.FLEEING
+    return is_fleeing and not any(influences.routs(draft.game, each) for each in target.effects)
 
 
 def _lasting(draft: Draft, effect: Ongoing, turns: int) -> Ongoing:

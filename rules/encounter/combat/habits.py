@@ -52,6 +52,9 @@ def usual_attack(state: Encounter, creature: Creature) -> str | None:
     """Return its last attack on one foe, if that is ready, or else the likeliest that is free."""
     seen, free, choices = creature.as_seen(), [], creature.stats.repertoire.choices
     last = creature.last.using if creature.last else creature.habit
+    # One swing, to finish a foe, is no choice to give up the second.
+    swings = (name for name, blows in choices.items() if {b.name for b in blows} == {last})
+    last = max(swings, key=lambda name: len(choices[name]), default=last)
     for name, blows in choices.items():
         is_single = is_for_one_foe(creature, name)
         # A spell that only holds or charms has done its work, or is a choice to make afresh.
@@ -124,12 +127,25 @@ def foes(state: Encounter, creature: Creature) -> list[Creature]:
     )
 
 
-def engaged_with(state: Encounter, acting: Sequence[Creature]) -> Creature | None:
-    """Return the one foe whom a character last attacked, unless it has fallen or sleeps."""
-    last = acting[0].last if len(acting) == 1 and acting[0].player else None
-    ids = last.targets if last and len(last.targets) == 1 else ()
-    found = (c for c in (foes(state, acting[0]) if ids else ()) if c.id in ids and not c.sleeps)
-    return next((each for each in found if each.status in IN_THE_FIGHT), None)
+def plain_targets(state: Encounter, acting: Sequence[Creature], name: str) -> list[Creature]:
+    """Return whom a character's action is for if nobody is chosen, where that is plain to see."""
+    user, blows = acting[0], acting[0].stats.repertoire.choices.get(name, ())
+    if acting[1:] or not user.player or not blows:
+        return []
+    if blows[0].allowance:  # which finds the weakest by itself
+        return [each for each in foes(state, user) if not each.is_rising]
+    if is_for_one_foe(user, name):
+        last = user.last.targets if user.last and len(user.last.targets) == 1 else ()
+        found = (each for each in foes(state, user) if each.id in last)
+        return [each for each in found if not (each.sleeps or each.is_rising)]
+    if blows[0] in user.stats.repertoire.heals:
+        friends = (each for each in state.visible_to(None) if each.side == user.side)
+        fallen = [each for each in friends if each.status is Status.DOWN]
+        return [] if fallen[1:] else fallen
+    is_a_ward = (
+        blows[0].targets == 1 and blows[0].effects and attackers.helps(state.rules, blows[0])
+    )
+    return [user] if is_a_ward else []
 
 
 def is_for_one_foe(creature: Creature, name: str) -> bool:

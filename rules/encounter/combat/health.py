@@ -1,12 +1,14 @@
 """Healing, by hand or by an action."""
 
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from rules.core.errors import RuleError
+from rules.core.names import fold
 from rules.core.values import replace
 from rules.encounter import rights
 from rules.encounter.actions import Heal
-from rules.encounter.combat import dying, effects, influences
+from rules.encounter.combat import dying, effects, influences, supplies
 from rules.encounter.combat.harm import health_change
 from rules.encounter.draft import Draft
 from rules.encounter.events import Note, TemporaryHp, who
@@ -19,11 +21,24 @@ def heal(draft: Draft, action: Heal) -> None:
     targets = draft.living(draft.find(action.targets))
     if action.amount is not None:
         amount = draft.roll_amount(action.amount, secret=all(each.hidden for each in targets))
+        _pay(draft, action.words, amount)
         (give_temporary if action.temporary else restore)(draft, targets, amount)
     elif action.temporary:
         raise RuleError("Temporary hit points need a number or dice.")
     else:
         restore(draft, draft.those_who(targets, lambda c: c.is_wounded, "Unhurt already"), None)
+
+
+def _pay(draft: Draft, words: str, amount: int) -> None:
+    """Healing that is called Lay on Hands or the like uses up the player's own."""
+    own = (each for each in draft.state.creatures if words and each.player == draft.user)
+    named = ((c, a) for c in own for a in c.stats.repertoire.heals if fold(a.name) == fold(words))
+    for healer, action in islice(named, 1):
+        if action.cost and action.damage and action.damage.mean == action.cost.amount:  # a pool
+            action = replace(action, cost=replace(action.cost, amount=amount))
+        if lacks := supplies.lacking(healer, action):
+            raise RuleError(f"{healer.name} has too little {lacks.name} left.")
+        supplies.spend(draft, healer, action)
 
 
 def _healable(draft: Draft, targets: Iterable[Creature]) -> Iterator[Creature]:

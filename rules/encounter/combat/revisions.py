@@ -113,7 +113,8 @@ def offers(state: Encounter, hit: Hit) -> list[Offer]:
         ready = (each for each in ready if hit.melee or Tag.IN_MELEE not in each.tags)
         extras = [each for each in ready if _whatever_the_slot(each.name) not in added]
         found += [Offer(Revision.EXTRA, action.name, source, action) for action in extras]
-        if extras and state.auto_run and source.player and target.go is Go.UP:
+        is_up = target.go is Go.UP or not state.initiative
+        if extras and state.auto_run and source.player and is_up and not target.player:
             found.append(Offer(Revision.PASS, "", source))
     elif game.death_saves and hit.melee and source.is_character and target.hp == 0:
         newest = [each for each in state.hits if each.blow.target == target.id][-1]

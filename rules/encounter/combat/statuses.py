@@ -6,6 +6,7 @@ from rules.encounter.actions import CallMorale, Corner, SetStatus
 from rules.encounter.combat import nerve
 from rules.encounter.draft import Draft
 from rules.encounter.events import Note, StatusSet, who
+from rules.encounter.party import calls
 from rules.encounter.roster import naming
 from rules.encounter.state import AT_BAY, FALLEN, IN_THE_FIGHT, Creature, Dying, Status
 from rules.morale import Cause, Conditions
@@ -40,6 +41,7 @@ def _set_away(draft: Draft, found: list[Creature], *, away: bool) -> None:
     already = "Away already" if away else "Not away"
     for each in draft.those_who(found, lambda each: each.away is not away, already):
         draft.note(Note.AWAY if away else Note.BACK, draft.put(replace(each, away=away)))
+    calls.roll_for_the_away(draft)
 
 
 def set_status(draft: Draft, action: SetStatus) -> None:

@@ -57,7 +57,18 @@ def call_check(draft: Draft, action: CallCheck) -> None:
     draft.tell(CheckCalled(asked, action.blind, secret=all(each.hidden for each in called)))
     if action.damage or action.effect:
         call = replace(call, harm=_harm(draft, action, call))
-    _roll(draft, call, [each for each in called if not each.player or each.hidden or each.away])
+    _roll(draft, call, [each for each in called if not _is_asked(draft, call, each)])
+
+
+def _is_asked(draft: Draft, call: Call, creature: Creature) -> bool:
+    has_it = own_rolls.own_of(draft.game, creature.stats, call.asked)
+    return bool(creature.player and has_it) and not (creature.hidden or creature.away)
+
+
+def roll_for_the_away(draft: Draft) -> None:
+    for call in draft.state.calls:
+        if away := [c for c in map(draft.now, awaited(draft.state, call)) if c.away]:
+            _roll(draft, call, away)
 
 
 def _harm(draft: Draft, action: CallCheck, call: Call) -> Portion:

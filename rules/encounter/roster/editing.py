@@ -64,8 +64,8 @@ def _refuse_bonuses(creatures: list[Creature], stats: StatBlock) -> None:
     for each in stats.checks:
         if each.bonus is not None and each not in known:
             raise RuleError(
-                f"Here a check rolls under a score, so add ST, DX or IQ to “{each}”. "
-                f"With a 12, write {each.name} 3/{12 + each.bonus}."
+                f"Here a check is the number to roll under, and no bonus. For “{each}” on a "
+                f"score of 12, write {each.name} 3/{12 + each.bonus}."
             )
 
 

@@ -8,10 +8,18 @@ from bisect import bisect
 
 from rules.core.names import fold
 from rules.importing.characters.draft import Draft
+from rules.importing.characters.values import Values
 from rules.stats import Action, Tag, Thac0, ToHit
 from rules.stats.skills import chance_called
 
-CLASSES = re.compile(r"\b(?:cleric|dwarf|elf|fighter|halfling|magic-user|thief|normal human)\b")
+_CLASSES = re.compile(r"\b(?:cleric|dwarf|elf|fighter|halfling|magic-user|thief|normal human)\b")
+_EMPLOYER = re.compile(r"\b(?:retainer|hireling|henchman) (?:of|to) [^,]*|\w+'s\b")
+# What a sheet need not say, and would otherwise be listed as not understood.
+_APPLIED = {
+    "elf": r"immune to ghoul(?:s|'s)?(?: paralysis)?",
+    "cleric": "turn(?:ing)? undead",
+    "thief": r"back-?stab(?::? \+4 to hit(?:, (?:double|x2) damage)?)?",
+}
 _KEEN = {
     "listen": ("dwarf", "elf", "halfling"),
     "secret doors": ("elf",),
@@ -32,11 +40,21 @@ def are_a_classes(saves: str) -> bool:
     return " ".join(re.findall(r"\d+", saves)) in _FIRST_SAVES
 
 
-def add_what_the_class_gives(draft: Draft, about: str, level: int, strength: int | None) -> None:
-    if len(classes := set(CLASSES.findall(fold(about)))) != 1:
-        return  # a race beside a class is another edition's
-    (own,) = classes
-    _chances(draft, own, level, strength)
+def class_in(about: str) -> str:
+    """Return the one class that is named. A race beside a class is another edition's."""
+    classes = set(_CLASSES.findall(_EMPLOYER.sub("", fold(about))))
+    return classes.pop() if len(classes) == 1 else ""
+
+
+def add_what_the_class_gives(sheet: Values) -> None:
+    draft, own, level = sheet.draft, sheet.basic_class, sheet.level
+    if not own:
+        return
+    _chances(draft, own, level, sheet.scores.get("str"))
+    if own in _APPLIED:
+        draft.passed_over[:] = [
+            x for x in draft.passed_over if not re.fullmatch(_APPLIED[own], fold(x))
+        ]
     given = fold(draft.given("attacks"))
     if own == "cleric" and level and "turn undead" not in given:
         draft.add("attacks", f"Turn Undead, auto, turns as level {level}")

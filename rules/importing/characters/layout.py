@@ -99,7 +99,9 @@ def lines_of(text: str) -> Iterator[str]:
     text = re.sub(r"(?<=\d)\*(?= ?(?:HD|=))", "∗", text)  # B/X's mark, which is no Markdown
     text = re.sub(rf"(?i)\b(?:{SCORES}|endurance) \(({'|'.join(HEROES)})\)", r"\1", text)
     text = _NAME_AND_CLASS.sub(r"\1 - ", text)
-    text = re.sub(r"(?im)^([_* ]*spell\w*[_*]* \([^()\n]*\)) (?:[-–—|] )?(?=\w+:)", r"\1\n", text)
+    text = re.sub(
+        r"(?im)^([_* ]*spell\w*[_*]* \([^()\n]*\)) (?:[-–—|] )?(?=\w[\w -]{0,20}:)", r"\1\n", text
+    )
     text = _PROPERTY.sub(lambda found: f"{found[1].replace('_', ' ')}: {found[2]}", text)
     text = _UNTICKED.sub(NO_TICK, _TICKED.sub(TICK, text))
     text = _DECORATION.sub(" ", text.replace("│", "|").replace("║", "|").replace("−", "-"))

@@ -6,10 +6,10 @@ from rules.core.errors import RuleError
 from rules.core.names import fold, tidy
 from rules.games import Game
 from rules.importing import fifth_edition
-from rules.importing.characters import basic, doubts, fifth
+from rules.importing.characters import basic, doubts, fifth, heroes
 from rules.importing.characters.doubts import numbers
 from rules.importing.characters.draft import Draft
-from rules.importing.characters.labels import HEROES, LABEL, field_of
+from rules.importing.characters.labels import LABEL, field_of
 from rules.importing.characters.pasted_actions import Actions
 from rules.importing.characters.posts import read_post
 from rules.importing.characters.values import (
@@ -23,7 +23,6 @@ from rules.importing.characters.values import (
     Values,
     save_for,
 )
-from rules.importing.characters.weapons import IS_A_WEAPON
 from rules.stats import ABILITIES
 from rules.stats.effects import split_outside_brackets
 from rules.stats.known_effects import is_known
@@ -73,10 +72,6 @@ _TORCHES = re.compile(
 _POTIONS = (
     r"(?i)(?:\A|[:,] )(?:([1-9]\d?) ?x? )?(?:potions? of healing|healing potions?)"
     rf"(?:{_HOW_MANY}|(?: \(DICE\))?(?=,|\.?\Z))"
-)
-_WEAPON_SKILL = re.compile(
-    r"(?:[a-z-]+ )?(?:(?:long|short|great|broad|battle|war|hand|cross|quarter|morning) ?)?"
-    rf"(?:{IS_A_WEAPON.pattern}|bow)s?(?! ?[a-z]{{3}})"
 )
 _SHORT_LINE = 60
 # Each with its AC, which a character who wears it has at least.
@@ -136,13 +131,14 @@ class _Sheet(Values):
         self.level = sum(levels or [int(a or b) for a, b in _LEVEL.findall(post.title)])
         classes = _CLASS.findall(fold(", ".join(about)))
         self.classes = {name: int(n or self.level * (len(classes) == 1)) for name, n in classes}
+        self.basic_class = basic.class_in(", ".join(about)) if self.game is BASIC else ""
         self.proficiency = 0  # in 5e, if the sheet shows it
         self._hit_points()
         self._defenses()
         if self.game is FIFTH:
             self._fifth()
         elif self.game is OTHER_WORLDS:
-            self._heroes()
+            heroes.read_scores_and_skills(self)
         else:
             self._old_school()
         if self.classes.keys() == {"warlock"} and self.level:  # whose slots are of another sort
@@ -154,7 +150,7 @@ class _Sheet(Values):
                 draft.passed_over.append(text)
         Actions(self).read()
         if self.game is BASIC:
-            basic.add_what_the_class_gives(draft, told, self.level, self.scores.get("str"))
+            basic.add_what_the_class_gives(self)
         draft.passed_over += map(" ".join, post.old_saves)
         self._carried(_TORCHES, "counters", "torches {}")
         if dice := _POTION_DICE.get(self.game):
@@ -233,9 +229,16 @@ class _Sheet(Values):
             draft.add("initiative", f"1d{die}{bonus:+}")
 
     def _noisy_armor(self, ac: str) -> None:
-        """Beside the AC or in a list of gear, if the AC is near enough to show that it is worn."""
-        gear = re.split(r" ?[,:;()+|] ?", fold(", ".join([ac, *self.draft.passed_over])))
-        named = {re.sub(r"[- ]|armou?r\Z", "", each) for each in gear}
+        """Find it beside the AC or else among the gear, if the AC shows that it is worn."""
+        gear = (
+            [ac]
+            if re.search(r"(?i)mail|plate|leather|hide|splint|shirt|mage", ac)
+            else [ac, *self.draft.passed_over]
+        )
+        if re.search(r"mithral|medium armou?r master", fold(str([gear, self.post.powers]))):
+            return
+        pieces = re.split(r" ?[,:;()+|] ?", fold(", ".join(gear)))
+        named = {re.sub(r"[- ]|armou?r\Z", "", each) for each in pieces}
         for name, least in _NOISY_ARMOR.items():
             if name.replace(" ", "") in named and least <= numbers(ac)[0] <= least + 5:
                 self.draft.add("traits", f"{name.capitalize()} (dis stealth checks)")
@@ -294,62 +297,16 @@ class _Sheet(Values):
             fifth.add_hit_dice(draft, classes, mods["con"])
             draft.worked_out.append("Hit dice: one for each level, with Con")
 
-    def _heroes_score(self, name: str) -> tuple[int, int]:
-        """Return a score, and what has been lost of it. Armor may take something off DX."""
-        typed, *others = sorted(self.values.pop(name), key=lambda text: text[0] in "+-")
-        first, *adjusted = numbers(typed)
-        is_hurt = re.fullmatch(r"\d+ ?/ ?\d+", typed) and first <= adjusted[0]
-        if name in ("st", "en") and (is_hurt or (adjusted and "now" in typed)):
-            return max(first, adjusted[0]), abs(first - adjusted[0])
-        adjusted += (n + first * (text[0] in "+-") for text in others for n in numbers(text)[:1])
-        what = "is your EN" if name == "en" else f"{name.upper()} do you roll against"
-        asked = f"What {what}?\nThe sheet has more than one."
-        if others[:1] and others[0][0] in "+-":
-            asked = f"What {what}?\nThe sheet has {first}, and {others[0]}."
-        return self.draft.ask_number(asked, *adjusted, first) if {*adjusted} - {first} else first, 0
-
-    def _heroes(self) -> None:
-        draft, self.scores = self.draft, {}
-        lost = {"st": 0, "en": 0}
-        for each in filter(self.values.get, HEROES):
-            self.scores[each], lost[each] = self._heroes_score(each)
-        strength, endurance = self.scores.get("st"), self.scores.pop("en", 0)
-        self.draft.add("checks", *(f"{each} 3/{score}" for each, score in self.scores.items()))
-        if strength and "hp" not in self.post.values:
-            draft.add("hp", strength + endurance)
-            draft.wounds = lost["st"] + lost["en"]
-            draft.worked_out += [f"Hit points: ST {strength} and EN {endurance}"] * bool(endurance)
-        lists = self.post.lists
-        for each in filter(self.values.get, [*ABILITY_OF, *CHANCES]):  # names that others use too
-            lists += (("checks", f"{each} {typed}") for typed in self.values.pop(each))
-        for index, (stat, text) in enumerate(lists):
-            text = re.sub(r"(?<=[a-z]) (?=[1-4]\Z)", " +", text)  # a rank, and no number to reach
-            text = re.sub(r"(?i) (\+\d) (\((?:st|dx|iq)\))\Z", r" \2 \1", text)
-            is_a_weapons = _WEAPON_SKILL.match(fold(text))
-            is_bare = is_a_weapons and not re.search(r"\b(?:st|dx|iq)\b", fold(text))
-            typed = re.sub(r" ?\(?\+", " dx +", text) if is_bare else text
-            skill = re.fullmatch(r"(\D+?) ?[(/]?\b(st|dx|iq)\)?:? ?(\+\d)?\)?", fold(typed))
-            if stat == "checks" and skill and skill[2] in self.scores:
-                if is_a_weapons and skill[2] == "dx":
-                    self.weapon_skills[skill[1]] = int(skill[3] or 0)
-                name = re.sub(" ?/ ?", " or ", skill[1])
-                lists[index] = stat, f"{name} 3/{self.scores[skill[2]] + int(skill[3] or 0)}"
-                source = f"{skill[2].upper()} {skill[3] or ''}".strip()
-                self.draft.worked_out.append(f"{lists[index][1]}: from {source}")
-            elif stat == "checks" and re.fullmatch(r"\D+\+\d", text):
-                lists[index] = "notes", f"Skill {text}"  # which is no bonus to a d20
-                self.draft.left_out.append(
-                    f"{text}, which needs its (ST), (DX) or (IQ). Add that, and paste again"
-                )
-
     def _old_school(self) -> None:
         self.draft.add("checks", *(f"{each} d20<={score}" for each, score in self.scores.items()))
         for each in self.scores:
             for remark in ABOUT_A_SCORE.findall(" ".join(self.values.pop(each))):
                 for chance in filter(None, map(_A_CHANCE.fullmatch, re.split(", ?", remark[1:-1]))):
                     self.values.setdefault(field_of(chance["label"]), [chance["value"]])
-        if self.game is BASIC and (loyalty := self.number("loyalty")):
-            self.draft.add("checks", f"loyalty 2d6<={loyalty}")
+        if self.game is BASIC and re.fullmatch(
+            r"[2-9]|1[0-2]", "".join(self.values.get("loyalty", ()))
+        ):
+            self.draft.add("checks", f"loyalty 2d6<={self.number('loyalty')}")
         if len(self.post.old_saves) > 2:
             self._five_saves(_SECOND_SAVES if self.game is SECOND else BASIC_SAVES)
             self._wisdom()

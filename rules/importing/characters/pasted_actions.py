@@ -34,6 +34,7 @@ _AN_ACTION = re.compile(
 )
 _NEEDS_NO_THAC0 = re.compile(rf"(?i)thac0|, (?:auto|{_WITH_NO_ROLL}|[\w ]+ negates|{_SAVE}),")
 _FOR_A_REACH = re.compile(r"(?i)(melee|missiles?):? ([-+]\d)")
+_FOR_MISSILES = re.compile(r"(?i)([-+]\d) (?:missiles?|ranged)")
 _SORTS = {
     "sword": "rapier|scimitar|sabre|saber|cutlass",
     "axe": "hatchet",
@@ -169,7 +170,7 @@ class Actions:
         if re.search(r"(?:[-+]\d+){2}", weapon.damage):
             draft.doubts.append(f"{weapon.name}: I took all of {weapon.damage} for damage")
         if weapon.magic and "THAC0" in written and "+" not in weapon.damage:
-            more = ", which may add to damage too" * (not weapon.tags)
+            more = ", and added it to damage" * (not weapon.tags)
             draft.doubts.append(
                 f"{weapon.name}, {written}: I took {weapon.magic:+} for its magic{more}. "
                 f"For a plain bonus, write {weapon.magic:+} to hit"
@@ -255,6 +256,8 @@ class Actions:
             if not thac0 and bonus is None:
                 thac0 = draft.ask_number("What is your THAC0?", self.game.ac_sum)
             lands = f"THAC0 {thac0 - to_hit}" if thac0 else f"{(bonus or 0) + to_hit:+}"
+            if not weapon.tags and not re.search(r"\d[-+]", damage):
+                more += weapon.magic  # which a bow adds only to hit
             if more:
                 damage = self._with_strength(weapon, more)
             draft.worked_out += [f"{weapon.name}: {lands}, {damage}"] * bool(to_hit or more)
@@ -285,24 +288,32 @@ class Actions:
             return to_hit, self.draft.ask_number(asked.format("damage"), "+0", "+1", "+2", "+3")
         mods = {each: self.sheet.basic_modifier(each) for each in ("str", "dex")}
         both = [f"{each.title()}'s {n:+}" for each, n in mods.items() if n]
+        both += ["a halfling's +1"] * (self.sheet.basic_class == "halfling")
         asked = f"Should I add {' or '.join(both)} to your rolls to hit?\nA class's THAC0 lacks it."
         if mods["str"]:
             asked += " Melee damage gets Str too, unless it has a bonus already."
-        mod, is_melee = mods[ability], ability == "str"
+        is_melee = ability == "str"
+        to_damage = mods[ability] * is_melee
+        to_hit = mods[ability] + (self.sheet.basic_class == "halfling" and not is_melee)
+        if is_melee in self.by_reach:
+            return self.by_reach[is_melee], to_damage
         # No class has more than this so early, so nothing has been added to it.
         is_bare = thac0 == basic.FIRST_THAC0 if thac0 else bonus == 0
-        if is_bare and is_melee in self.by_reach:
-            return self.by_reach[is_melee], mod * is_melee
         is_bare &= 0 < self.sheet.level <= basic.LEVELS_AT_FIRST
-        return (mod, mod * is_melee) if mod and (is_bare or self.sheet.wants(asked)) else (0, 0)
+        return (to_hit, to_damage) if to_hit and (is_bare or self.sheet.wants(asked)) else (0, 0)
 
     def _bonuses_by_reach(self) -> None:
         """Read "Melee +1, Missile +2", beside a THAC0 that can have neither in it."""
-        values = self.sheet.values
-        if numbers("".join(values.get("thac0", values.get("attack bonus", []))))[:1] not in (
-            [19],
-            [0],
-        ):
+        values, unread = self.sheet.values, self.draft.passed_over
+        if "melee, after attack bonus" in unread and "thac0" not in values:  # +1 melee, +2 missile
+            both = [x for x in map(_FOR_MISSILES.fullmatch, unread) if x]
+            for each in both[:1]:
+                self.by_reach = {True: self.sheet.number("attack bonus") or 0, False: int(each[1])}
+                values["attack bonus"] = ["+0"]
+                unread.remove("melee, after attack bonus")
+                unread.remove(each[0])
+        base = numbers("".join(values.get("thac0", values.get("attack bonus", []))))
+        if base[:1] not in ([basic.FIRST_THAC0], [0]):
             return
         for line in list(self.draft.passed_over):
             if all(found := list(map(_FOR_A_REACH.fullmatch, re.split(r" ?[,|] ", line)))):

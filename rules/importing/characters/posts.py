@@ -10,6 +10,7 @@ from rules.importing.characters.fifth import HIT_DICE
 from rules.importing.characters.labels import LABEL, SCORES, SECTIONS, field_of, section_of
 from rules.importing.characters.layout import HEADING, NO_TICK, TICK, lines_of
 from rules.importing.characters.named import is_known_by_name
+from rules.importing.characters.respelling import plainer_if_heroes, plainer_line
 from rules.importing.characters.weapons import IS_A_WEAPON
 from rules.stats import ABILITIES
 from rules.stats.skills import ABILITY_OF, CHANCES
@@ -29,8 +30,6 @@ _AFTER_WORDS = re.compile(
 _SEPARATED = re.compile(
     rf"\A({_L}|{'|'.join(SECTIONS.values())})(?: ?[,;|=] ?(?!{_L}\b)| - | = )", re.IGNORECASE
 )
-_OF_STATS = "|".join(SECTIONS[each] for each in ("saves", "checks", "stats"))
-_BEFORE_A_STAT = re.compile(rf"\A({_OF_STATS}) (?={_L} [-+\d])", re.IGNORECASE)
 _CLASS_AND_LEVEL = re.compile(
     r"(?:(?:level|lvl):? (?P<first>\d\d?) )?"
     rf"(?P<words>(?:[a-z-]+ ){{0,3}}(?:{'|'.join(HIT_DICE)}|thief|magic-user)(?: \([^()\d]*\))?)"
@@ -67,10 +66,6 @@ _OLD_SAVE = re.compile(
 _NUMBER_FIRST = re.compile(rf"\A(\d\d?) ((?:{_JOINING}|{_SAVE_WORD}){{1,20}})\Z", re.IGNORECASE)
 _GROUPS = {"ppdm": "death", "rsw": "wands", "pp": "polymorph", "bw": "breath", "sp": "spells"}
 _LETTERED = re.compile(r"\b" + "[ ,/|;]*".join(rf"{x}:? ?(\d\d?)" for x in "dwpbs"), re.IGNORECASE)
-# B/X and 2e print them in the same order.
-_FIVE_IN_A_ROW = re.compile(
-    r"(?i)\b(?:sv|saves?):? " + " ?/ ?".join([r"(\d\d?)"] * 5) + r"(?![\d/])"
-)
 _SLOTS = re.compile(
     r"(?:(?:level|lvl|l) ?([1-9])|([1-9])(?:st|nd|rd|th)(?:[ -]level)?)(?: slots)?[ :(=x×|-]+"
     r"(?:([0-4]) ?/ ?)?([0-4])\b(?! +\d\b)\)?",
@@ -78,16 +73,7 @@ _SLOTS = re.compile(
 )
 _COUNT_FIRST = re.compile(r"([1-4]) ?x? ([1-9])(?:st|nd|rd|th)(?:[ -]level)?")
 SPELL_LEVEL = re.compile(r"(?i)\A(?:level \d|\d(?:st|nd|rd|th)(?:[ -]level)?)(?::| -) ")
-_LEVEL_WITH_SLOTS = re.compile(r"(?i)\A((?:level \d|\d\w\w(?:[ -]level)?) \([1-4])\):(?= [a-z])")
 _NEXT_LEVEL = re.compile(r"; (?=(?:[Ll]evel \d|\d(?:st|nd|rd|th)\b[^-:;]{0,6})(?::| -) )")
-_CASTING = re.compile(
-    r"(?i)\Aspell(?:casting:?)? (?:save )?dc:? (\d\d)[ ,/]+(?:attack:? )?(\+\d\d?)(?: to hit)?\Z"
-)
-_THIEF_SKILLS = {
-    **{"CS": "climb", "TR": "remove traps", "HN": "listen", "HS": "hide in shadows"},
-    **{"MS": "move silently", "OL": "open locks", "PP": "pick pockets"},
-}
-_THIEFS = re.compile(rf"\b({'|'.join(_THIEF_SKILLS)})(?=:? \d)")
 _SHARED_LINE = re.compile(rf"saving throws[ |]+(?=(?:{'|'.join(ABILITY_OF)}))", re.IGNORECASE)
 _CARRIES_ON = re.compile(
     r"(?:attack|atk|to hit|hit|damage|dmg)\b[^:]{0,12}: ?[-+d\d]", re.IGNORECASE
@@ -100,12 +86,6 @@ _ADJUSTMENT = re.compile(r"(?i)\A(?!.*\dd\d).*(?<!\w)[-+]\d")
 _WORN = re.compile(r"(?i)[a-z ]+\([ad]r:? ?-?(\d)(?:[,;] ?([^()]*))?\)")  # leather (AR 1, DX -1)
 _ALL_WORN = re.compile(
     rf"(?i)\b(?:armou?r(?: rating)?|[ad]r)[:= ](?:[,+&]? ?{_WORN.pattern[4:]}){{1,4}}"
-)
-_OF_HEROES = re.compile(r"(?i)\b(?:dx|iq|endurance)\W{1,4}\d\d?\b")
-_ARMOR_LINE = re.compile(r"(?i)\b(armou?r(?: rating)?\W)(.{1,200})")
-_STOPS = re.compile(
-    r"(?i)(?<=[a-z]{3})(?: \(-(\d)(?: hits?)?(, [^()]*)?\)"
-    r"|(?:,? -|,? stops |(?<!\bdx) (?=\d(?:,|\Z)))(\d)\b(?! ?dx|[^()]*\)))"
 )
 _WORN_BESIDES = re.compile("(?i)shield|buckler|helm")
 _OTHERS = (
@@ -126,14 +106,8 @@ _TO_HIT = re.compile(
 )
 _WITH_USES = re.compile(
     r"(?i) \(?\d\d?(?: ?x| uses| ?hp| points)?(?: ?(?:/|per) ?[a-z]+(?: rest)?)?\)?\Z"
+    r"| \([^()]*\)\Z"
 )
-_IN_WORDS = {"first": "1st", "second": "2nd", "third": "3rd", "fourth": "4th", "fifth": "5th"}
-_ORDINAL = re.compile(rf"(?i)(?<=\d )(?:{'|'.join(_IN_WORDS)})\b(?! wind)")
-_BOXES = re.compile(rf"(?:(?<=\d(?:st|nd|rd|th))|(?<=\d\w\w:))(?: ?[{TICK}{NO_TICK}]){{1,4}}")
-_BONUS_BY_REACH = re.compile(
-    r"(?i)\b(attack bonus|to hit):? ([-+]\d) melee[,/ ]+([-+]\d) (?:missiles?|ranged)"
-)
-_SO_MANY_SLOTS = re.compile(r"(?i)\A([1-4]) ?x? (\d\w\w[ -]level) (?:spell )?slots")
 _LISTS = ("spells", "other")  # under which a feature's name means something else
 _HAS_DAMAGE = re.compile(r"\b\d*d(?!20)\d+|\(\d-\d\d?\)", re.IGNORECASE)
 
@@ -156,28 +130,13 @@ def read_post(text: str, draft: Draft) -> Post:
     post, section, is_known = Post(), "", False
     if re.match(r"\s*(?:/join )?name: ?\S[^\n]* (?:hp|ac|attacks):\S", text):  # as a command has it
         text = re.sub(rf" (?=(?:hp|ac|armor|initiative|{'|'.join(SECTIONS)}):)", "\n", text)
-    if _OF_HEROES.search(text):  # where armor is no AC, so that its minus is what it stops
-        text = _ARMOR_LINE.sub(lambda line: line[1] + _STOPS.sub(r" (AR \1\3\2)", line[2]), text)
-        text = re.sub(r"(?im)^[a-z ]{3,20} (?=ar:? ?-?\d)", "", text)  # as in "Leather AR -2"
-        text = re.sub(r"\b([1-9])d\b", r"\1d6", text)
+    text = plainer_if_heroes(text)
     for typed in lines_of(_without_others(text.strip().removeprefix("/join "), draft)):
         line = _SEPARATED.sub(r"\1: ", typed.removeprefix(HEADING).strip())
         if shared := _SHARED_LINE.match(line):
             section, line = "saves", line[shared.end() :]
-        line = re.sub(r"(?i)\Aspell:(?= [a-z])", "Spells:", line)  # unlike the save
-        line = _BONUS_BY_REACH.sub(r"Attack bonus: +0, melee \2, missile \3", line)
-        if "slot" in fold(line):
-            line = _BOXES.sub(lambda run: f" {len(run[0].replace(' ', ''))} ", line)
-            line = _ORDINAL.sub(lambda word: _IN_WORDS[fold(word[0])], line)
-            line = _SO_MANY_SLOTS.sub(r"\2 (\1 slots)", line)
-        line = _LEVEL_WITH_SLOTS.sub(r"\1 slots):", line)
-        line = _CASTING.sub(r"Spell DC \1, spell attack \2", line)
-        if "spell attack" in fold(line):
-            line = re.sub(r"(?i)(?<=, )save dc\b", "spell dc", line)
-        if len(_THIEFS.findall(line)) > 2:
-            line = _THIEFS.sub(lambda found: _THIEF_SKILLS[found[1]], line)
-        line = _FIVE_IN_A_ROW.sub(r"Saves: D\1 W\2 P\3 B\4 S\5", line)
-        label, _, rest = _BEFORE_A_STAT.sub(r"\1: ", line).partition(":")
+        line = plainer_line(line, section)
+        label, _, rest = line.partition(":")
         here = section_of(label)
         if here and (aside := _IN_A_HEADING.search(label)):
             _read_aside(post, draft, aside, here)

@@ -138,7 +138,13 @@ KNOWN = {
     "colossus slayer": Known("extra, 1d8", brings="1/turn"),
     "divine smite": Known("extra, 2d8 radiant", 1, grows="1d8"),
     "lay on hands": Known(
-        "heal, 5", 0, "costs 5 Lay on Hands", _ONE, "", "Amounts other than 5 a press.", _NOTE
+        "heal, 5",
+        0,
+        "costs 5 Lay on Hands",
+        _ONE,
+        "",
+        "For another amount, use /heal with 12 lay on hands.",
+        _NOTE,
     ),
     "rage": Known("auto, {rage}", in_files=_BOOK),
     "reckless attack": Known("auto, Reckless", 0, "self"),

@@ -49,6 +49,7 @@ class Values:
         self.level = 0
         self.classes: dict[str, int] = {}  # with the level in each
         self.mods: dict[str, int] = {}  # in 5e
+        self.basic_class = ""
         self.weapon_skills: dict[str, int] = {}  # in H&OW
 
     def text(self, key: str, what: str = "") -> str:

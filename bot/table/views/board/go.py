@@ -81,7 +81,7 @@ def auto_run_button(encounter: str, state: Encounter) -> Button:
 def usual(encounter: str, state: Encounter) -> Controls:
     """Offer each character's usual attack: on its last target, or on another from a menu."""
     moment, offered, prompts = order.moment(state), [], []
-    has_others = has_several = False
+    has_others, several = False, set[int | None]()
     targets: dict[str, Creature] = {}
     is_alone = sum(map(len, order.players_up(state).values())) == 1
     for ready in islice(habits.usual_goes(state), _MOST_USUAL):
@@ -98,15 +98,14 @@ def usual(encounter: str, state: Encounter) -> Controls:
             for name in ready.besides:
                 again = replace(press, using=mark_of(name), ends_go=False)
                 offered.append(Button(shorten(name, room) + aim, again.id))
-        has_several |= not ends_go
+        if not ends_go and creature.player not in several:
+            several.add(creature.player)
+            press_all = buttons.AllUsual(encounter, moment, creature.id)
+            offered.insert(-1, Button(f"{who} and the rest: attack, done", press_all.id, "danger"))
         has_others |= ends_go and len(creature.stats.repertoire.choices) > 1
         if ends_go and foes[1:]:
             prompts.append(using)
             targets |= {each.id: each for each in foes}
-    if has_several:
-        offered.append(
-            Button("All of mine, done", buttons.AllUsual(encounter, moment).id, "danger")
-        )
     if has_others:
         offered.append(Button("Act, done", buttons.ActOnce(encounter, moment).id))
     if not prompts:

@@ -7,6 +7,7 @@ from bot.discord.text import shorten
 from bot.table import buttons
 from bot.table.views.board import creatures, units
 from bot.table.views.board.roster import roster
+from bot.table.views.story.party import shares
 from bot.table.views.supplies import uses_left
 from bot.table.views.words import names, time_words
 from rules.core.values import replace
@@ -30,6 +31,8 @@ def _line(state: Encounter, creature: Creature) -> str:
 
 def body(state: Encounter, room: int) -> str:
     head = [f"⏳ {time_words(state.clock) if state.clock else 'No time'} gone · ⭐ {state.xp:,} XP"]
+    if (shared := campaign.shared(state, state.xp)).xp and shared.characters:
+        head[0] += f", or {shares(shared)}"
     if pressed := exploring.pressed_for_time(state):
         head.append(f"⚠️ Every round counts for {shorten(names(c.name for c in pressed), 200)}")
     visible = state.visible_to(None)

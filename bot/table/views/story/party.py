@@ -15,16 +15,13 @@ RESTS = {RestKind.SHORT: "Short rest", RestKind.LONG: "Long rest", RestKind.FULL
 
 
 def spoils_words(spoils: ev.Spoils) -> str:
-    if not spoils.characters:
-        return f"**{spoils.xp:,} XP**"
-    each = (
-        f"**{spoils.xp:,} XP**: {spoils.each:,} each for {counted(spoils.characters, 'character')}"
-    )
-    if spoils.retainers:
-        return (
-            f"{each}, and {int(spoils.each / 2):,} each for {counted(spoils.retainers, 'retainer')}"
-        )
-    return each
+    return f"**{spoils.xp:,} XP**" + (f": {shares(spoils)}" if spoils.characters else "")
+
+
+def shares(spoils: ev.Spoils) -> str:
+    each = f"{spoils.each:,} each for {counted(spoils.characters, 'character')}"
+    halves = f", and {int(spoils.each / 2):,} each for {counted(spoils.retainers, 'retainer')}"
+    return each + halves * bool(spoils.retainers)
 
 
 def asked_words(asked: Asked) -> str:

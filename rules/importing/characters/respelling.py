@@ -1,0 +1,96 @@
+"""Other ways to write a line of a sheet, each turned into the one way that `posts` reads."""
+
+import re
+from collections.abc import Callable
+
+from rules.core.names import fold
+from rules.importing.characters.labels import LABEL, SECTIONS
+from rules.importing.characters.layout import NO_TICK, TICK
+from rules.stats import ABILITIES
+
+_Respellings = list[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]]]
+
+_ORDINAL = r"\d(?:st|nd|rd|th)"
+_LEVEL = rf"(?:level \d|{_ORDINAL}(?:[ -]level)?)"
+_IN_WORDS = {"first": "1st", "second": "2nd", "third": "3rd", "fourth": "4th", "fifth": "5th"}
+_OF_STATS = "|".join(SECTIONS[each] for each in ("saves", "checks", "stats"))
+_THIEF_SKILLS = {
+    **{"CS": "climb", "TR": "remove traps", "HN": "listen", "HS": "hide in shadows"},
+    **{"MS": "move silently", "OL": "open locks", "PP": "pick pockets"},
+}
+_THIEFS = re.compile(rf"\b({'|'.join(_THIEF_SKILLS)})(?=:? \d)")
+_WORN = "cloth|padded|leather|chain(?: ?mail)?|mail|scale|plate|shield|buckler|helm"
+_OF_HEROES = re.compile(r"(?i)\b(?:dx|iq|endurance)\W{1,4}\d\d?\b")
+_ARMOR_LINE = re.compile(r"(?i)\b(armou?r(?: rating)?\W)(.{1,200})")
+
+
+def _compiled(table: dict[str, str | Callable[[re.Match[str]], str]]) -> _Respellings:
+    return [(re.compile(pattern, re.IGNORECASE), plainer) for pattern, plainer in table.items()]
+
+
+_OF_SLOTS = _compiled(
+    {
+        rf"({_ORDINAL}:?)((?: ?[{TICK}{NO_TICK}]){{1,4}})": (
+            lambda boxes: f"{boxes[1]} {len(boxes[2].replace(' ', ''))} "
+        ),
+        rf"(?<=\d )(?:{'|'.join(_IN_WORDS)})\b(?! wind)": lambda word: _IN_WORDS[fold(word[0])],
+        rf"(\A|, )([1-4]) ?x? ({_ORDINAL}[ -]level) (?:spell )?slots": r"\1\3 (\2 slots)",
+    }
+)
+_UNDER_SPELLS = _compiled({r"\A(?:save )?dc\b(?=:? \d\d)": "Spell DC"})
+_ANYWHERE = _compiled(
+    {
+        r"\Aspell:(?= [a-z])": "Spells:",  # unlike the save
+        rf"\A({_LEVEL} \([1-4])\)(?::| -)(?= [a-z])": r"\1 slots):",
+        rf"\A({_LEVEL}) -(?= [a-z])": r"\1:",
+        r"\Aspell(?:casting:?)? (?:save )?dc:? (\d\d)[ ,/]+(?:attack:? )?(\+\d\d?)(?: to hit)?\Z": (
+            r"Spell DC \1, spell attack \2"
+        ),
+        r"(?=.*spell attack)\A(.*?, )save dc\b": r"\1spell dc",
+        r"(spell attack.*, )save dc\b": r"\1spell dc",
+        # B/X and 2e print them in the same order.
+        r"\b(?:sv|saves?):? " + " ?/ ?".join([r"(\d\d?)"] * 5) + r"(?![\d/])": (
+            r"Saves: D\1 W\2 P\3 B\4 S\5"
+        ),
+        rf"\A({_OF_STATS}) (?=(?:{LABEL.pattern}) [-+\d])": r"\1: ",
+        rf"\A({SECTIONS['saves']}) (?=(?:{'|'.join(ABILITIES)})\w*(?:,| and| &) [a-z]+\Z)": r"\1: ",
+    }
+)
+_STOPS = _compiled(
+    {
+        r"(?<=[a-z]{3}) \(-(\d)(?: hits?)?(, [^()]*)?\)": r" (AR \1\2)",
+        r"(?<=[a-z]{3}),? (?:-|stops )(\d)\b(?: hits?)?(?! ?dx|[^()]*\))": r" (AR \1)",
+        rf"\b({_WORN}) (\d)(?=,|\Z)": r"\1 (AR \2)",
+    }
+)
+_ARMOR_FIRST = _compiled(
+    {
+        rf"(?m)^(?:[a-z]+ )?(?:{_WORN}) (?=ar:? ?-?\d)": "",
+        rf"(?m)^((?:[a-z]+ )?(?:{_WORN})) armou?r(?=,? (?:stops |\(?-)\d)": r"Armor: \1",
+    }
+)
+
+
+def _respelled(text: str, table: _Respellings) -> str:
+    for pattern, plainer in table:
+        text = pattern.sub(plainer, text)
+    return text
+
+
+def plainer_line(line: str, section: str) -> str:
+    if "slot" in fold(line):
+        line = _respelled(line, _OF_SLOTS)
+    if section == "spells":
+        line = _respelled(line, _UNDER_SPELLS)
+    if len(_THIEFS.findall(line)) > 2:
+        line = _THIEFS.sub(lambda found: _THIEF_SKILLS[found[1]], line)
+    return _respelled(line, _ANYWHERE)
+
+
+def plainer_if_heroes(text: str) -> str:
+    """In Heroes & Other Worlds armor is no AC, so its minus is what it stops. Every die is a d6."""
+    if not _OF_HEROES.search(text):
+        return text
+    text = _respelled(text, _ARMOR_FIRST)
+    text = _ARMOR_LINE.sub(lambda line: line[1] + _respelled(line[2], _STOPS), text)
+    return re.sub(r"\b([1-9])d\b", r"\1d6", text)
