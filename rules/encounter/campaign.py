@@ -57,7 +57,7 @@ def carried(last: Encounter) -> Encounter:
     sides = last.party_sides
     staying = [
         each
-        for each in last.creatures
+        for each in paid(last, spoils(last))
         if each.is_character
         or each.side in sides
         or (last.between_fights and each.status in STANDING)
@@ -128,6 +128,7 @@ def refreshed(last: Encounter, old: Creature) -> Creature:
         hit_dice=old.hit_dice,
         habit=_habit(old),
         away=old.away,
+        earned=old.earned,
     )
 
 
@@ -174,12 +175,26 @@ def foes(state: Encounter) -> list[Creature]:
     return [each for each in others if each.status in STANDING]
 
 
-def shared(state: Encounter, xp: int) -> Spoils:
-    """Share XP among the living. An ally who is worth 0 XP, such as a mule, is no retainer."""
+def _shares(state: Encounter) -> dict[str, int]:
+    """Return by what each one's share is divided. An ally worth 0 XP, as a mule is, has none."""
     living = [c for c in state.creatures if c.is_character and c.status is not Status.KILLED]
-    hired = sum(Verb.HALF_SHARE in influences.of(state.rules, each) for each in living)
-    allies = sum(not c.is_character and c.stats.xp != 0 for c in party_of(state))
-    return Spoils(xp, len(living) - hired, hired + allies * state.rules.retainers)
+    hired = {c.id: 1 + (Verb.HALF_SHARE in influences.of(state.rules, c)) for c in living}
+    allies = (c for c in party_of(state) if not c.is_character and c.stats.xp != 0)
+    return hired | {each.id: 2 for each in allies if state.rules.retainers}
+
+
+def shared(state: Encounter, xp: int) -> Spoils:
+    divisors = list(_shares(state).values())
+    return Spoils(xp, divisors.count(1), divisors.count(2))
+
+
+def paid(state: Encounter, won: Spoils) -> list[Creature]:
+    """Return everyone, and each who shares in the XP with their share added."""
+    shares = _shares(state) if won.xp and won.characters else {}
+    return [
+        replace(c, earned=max(0, c.earned + int(won.each / shares[c.id]))) if c.id in shares else c
+        for c in state.creatures
+    ]
 
 
 def spoils(state: Encounter) -> Spoils:

@@ -122,7 +122,8 @@ def _run_on(
     draft: Draft, key: str, planned: list[Creature], turn: int, seen: Collection[str]
 ) -> None:
     while planned and (state := draft.finish()).turn == turn and plans.needs_no_word(state, seen):
-        if not (up := {each.id for each in order.who_is_up(state)}) <= {c.id for c in planned}:
+        up = {each.id for each in order.who_is_up(state)}
+        if not up or not up <= {each.id for each in planned}:
             break
         draft.state, planned = state, [each for each in planned if each.id not in up]
         draft.events[:] = [each for each in draft.events if not isinstance(each, SlotBegan)]

@@ -92,9 +92,7 @@ def closing_offers(state: Encounter, seen: Collection[str]) -> list[revisions.Of
 
 def needs_no_word(state: Encounter, seen: Collection[str]) -> bool:
     is_asked = state.waiting or any(each.test_due for each in state.creatures)
-    if is_asked or closing_offers(state, seen):
-        return False
-    return bool(order.who_is_up(state)) and not campaign.is_decided(state)
+    return not (is_asked or closing_offers(state, seen) or campaign.is_decided(state))
 
 
 def _aimed(creature: Creature, using: str, targets: Sequence[str]) -> Order:

@@ -179,6 +179,7 @@ class Creature(Affected, frozen=True):
     hit_dice: Amount | None = None  # what its hit points were rolled on
     has_last_blow: bool = False  # it was stopped in this go, which its side shares with a foe
     away: bool = False  # its player is, so nobody waits for them
+    earned: Count = 0  # its shares of the party's XP
 
     @property
     def health(self) -> Health | None:

@@ -75,6 +75,8 @@ def step(state: Encounter, action: actions.Action, rng: Rng) -> tuple[Encounter,
         action = redirecting.redirected(draft, action)
     (_BETWEEN_FIGHTS if state.between_fights else _HANDLERS)[type(action)](draft, action)
     moments.aftermath(draft)
+    if not draft.state.between_fights:
+        turns.excuse_the_idle(draft)
     if draft.state.sides:
         losses.tidy_records(draft)
     if draft.state.waiting or draft.state.hits:

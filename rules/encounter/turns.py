@@ -80,8 +80,14 @@ def move_on(draft: Draft, *, ends_turn: bool = False) -> None:
             if not (isinstance(each, SlotBegan) and any(one.id in fleeing for one in each.who))
         ]
         _pass_the_go(draft, passed_over=True)
-    if idle := _idle_players(draft):
-        draft.state = replace(draft.state, done=idle, idle=idle)
+    excuse_the_idle(draft)
+
+
+def excuse_the_idle(draft: Draft) -> None:
+    """Count as done the players who share the go, and have nothing to do with it."""
+    state = draft.state
+    if idle := tuple(each for each in _idle_players(draft) if each not in state.done):
+        draft.state = replace(state, done=state.done + idle, idle=state.idle + idle)
 
 
 def _only_flees(draft: Draft, creature: Creature) -> bool:
@@ -106,11 +112,10 @@ def _nobody_can_act(draft: Draft) -> bool:
 
 
 def _idle_players(draft: Draft) -> tuple[int, ...]:
-    """Return the players who share the go, and have nothing to do with it."""
     up = draft.who_is_up()
     if not (idle := {c.player for c in up if c.player and not _has_a_go(draft, c)}):
         return ()
-    busy = {each.player for each in up if _has_a_go(draft, each)}
+    busy = {each.player for each in up if _has_a_go(draft, each) or each.has_last_blow}
     commanders = {each.commander for each in draft.units.values()}
     return tuple(sorted(idle - busy - commanders)) if busy else ()
 

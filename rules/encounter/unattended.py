@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from rules.encounter import actions, campaign, order, plans
 from rules.encounter.combat import habits, tactics
 from rules.encounter.events import Event, FinishedActing, SlotBegan, TurnBegan
-from rules.encounter.state import Creature, Encounter, Status
+from rules.encounter.state import Creature, Encounter
 
 
 def away_and_awaited(state: Encounter) -> list[Creature]:
@@ -19,16 +19,27 @@ def can_play(state: Encounter, seen: Collection[str]) -> bool:
     """Tell if play waits for nobody. `seen` are the hits that people know of."""
     if state.between_fights or state.units or campaign.is_peaceful(state):
         return False
-    if not state.slots_opened and plans.next_to_run(state):
-        return state.auto_run
+    if not _has_begun(state):
+        return state.auto_run and bool(plans.next_to_run(state))
     if not plans.needs_no_word(state, seen):
         return False
     if order.yet_to_act(state):
         return bool(away_and_awaited(state))
-    # Only a person can play one with no attacks, or say who is within Spirit Guardians.
-    foes = [each for each in campaign.foes(state) if each in tactics.played(state, None)]
+    left = {each.id for each in tactics.played(state, None)}
+    foes = [each for each in campaign.foes(state) if each.id in left]
+    # Only a person can say who is within Spirit Guardians.
     is_caught = bool(foes) and any(habits.areas_running(state))
-    return state.auto_run and not is_caught and all(each.stats.attacks for each in foes)
+    return state.auto_run and not is_caught and not any(map(_needs_a_referee, foes))
+
+
+def _has_begun(state: Encounter) -> bool:
+    return bool(state.slots_opened) or not state.initiative
+
+
+def _needs_a_referee(foe: Creature) -> bool:
+    """Run would play a mage as one with a dagger."""
+    casts = any(each.name.endswith("Spellcasting") for each in foe.stats.notes)
+    return casts or not foe.stats.attacks
 
 
 def choosers(state: Encounter) -> tuple[int, ...]:
@@ -39,19 +50,16 @@ def choosers(state: Encounter) -> tuple[int, ...]:
     return tuple(filter(None, players)) if all(players) else ()
 
 
-def _leads_on(action: actions.Action, events: Sequence[Event], state: Encounter) -> bool:
+def _leads_on(before: Encounter, action: actions.Action, events: Sequence[Event]) -> bool:
+    """A step does if it ends a go or a wait. So a go that was undone is left to the referee."""
     match action:
-        case actions.Configure(auto_run=True):
+        case actions.Configure(auto_run=True) | actions.Revise():
             return True
-        case (
-            actions.Revise()
-            | actions.Settle()
-            | actions.CallMorale()
-            | actions.Corner()
-            | actions.SetStatus(status="away" | Status.CORNERED)
-        ):
-            return bool(state.slots_opened) or not state.initiative  # but it starts no fight
-    return any(isinstance(each, FinishedActing | SlotBegan | TurnBegan) for each in events)
+        case actions.Add():
+            return False
+    if any(isinstance(each, FinishedActing | SlotBegan | TurnBegan) for each in events):
+        return True
+    return _has_begun(before) and not can_play(before, [hit.blow.id for hit in before.hits])
 
 
 def sequel(
@@ -61,7 +69,7 @@ def sequel(
     if not (now.auto_run or any(each.away for each in now.creatures)):
         return None
     # A fight in which nobody is waited for must not play itself out.
-    if not _leads_on(action, events, before) or now.turn > before.turn + 1:
+    if not _leads_on(before, action, events) or now.turn > before.turn + 1:
         return None
     seen = tuple(hit.blow.id for hit in before.hits)
     if isinstance(action, actions.Revise):  # whose user may have more to add

@@ -238,6 +238,11 @@ def _checked(action: Action) -> Action:
         raise RuleError(f"Only auto or heal can cure, as in: {action.name}, auto, cures poisoned")
     if does_nothing and lands in (NoRoll.AUTO, NoRoll.REACTION) and is_known(action.name):
         return replace(action, effects=(Effect(action.name),))
+    if lands in (NoRoll.HEAL, NoRoll.EXTRA) and action.riders:
+        raise RuleError(
+            f"{action.name} cannot call for a save, or have a second lot of dice. "
+            "Make a save an action of its own, as in: Stun, con 14 negates, stunned for 1 round"
+        )
     if does_nothing or (lands in (NoRoll.HEAL, NoRoll.EXTRA) and not action.damage):
         raise RuleError(f"{action.name} needs its dice, or an effect. {_HOW_TO_WRITE}")
     if action.allowance and (
@@ -258,7 +263,7 @@ def _checked(action: Action) -> Action:
         raise RuleError(f"Only an action that helps can be for its user, and {action.name} harms.")
     if Tag.TEMPORARY in action.tags and lands is not NoRoll.HEAL:
         raise RuleError(f"Only healing can be temporary, and {action.name} is none.")
-    for tag in (Tag.UNHINDERED, Tag.IN_MELEE):
+    for tag in (Tag.UNHINDERED, Tag.IN_MELEE, Tag.ON_THE_HURT):
         if tag in action.tags and lands is not NoRoll.EXTRA:
             raise RuleError(f"Only an extra can be “{tag}”, and {action.name} is none.")
     if action.blows > 1 and (action.answers_a_hit or not action.is_single):
@@ -268,8 +273,6 @@ def _checked(action: Action) -> Action:
         raise RuleError(f"A higher slot has nothing to add to in {action.name}.")
     if action.per_slot and not (action.cost and slot_level(action.cost.counter)):
         raise RuleError(f"{action.name} grows by the slot, so give its lowest, as in: costs slot1")
-    if lands in (NoRoll.HEAL, NoRoll.EXTRA) and action.riders:
-        raise RuleError(f"{action.name} cannot call for a save, or have a second lot of dice.")
     if action.answers_a_hit and Tag.CONCENTRATION in action.tags:
         raise RuleError(f"{action.name} answers a hit, so it cannot need concentration.")
     lengths = (action.effects, action.riders, *(rider.effects for rider in action.riders))

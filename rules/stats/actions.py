@@ -79,6 +79,7 @@ class Tag(StrEnum):
     BY_CHOICE = "by choice"  # Run leaves it, as it needs a shield put down or an action first
     UNHINDERED = "not with dis"  # of an extra
     IN_MELEE = "melee only"  # likewise
+    ON_THE_HURT = "if hurt"  # likewise: its target was so before the hit
     PAST_COVER = "ignores cover"
 
 

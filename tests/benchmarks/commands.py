@@ -192,6 +192,12 @@ async def run(play, large):
     await play.press(board, "Plan")
     board = await play.press(await play.press(board, "Done"), "Run", "Run, for 8 or 100")
     await play.press(board, "Sword", "the usual attack")
+    await play.press(await play.use("encounter show"), "Auto-run")
+    await play.press(await play.use("encounter show"), "Sword", "the usual attack, and auto-run")
+    await play.use("join", name="Wat", hp="9000", ac="15", attacks="Turn, auto, turns as level 4")
+    await play.use("add", "(to turn)", name="Zombie", count=90 if large else 9, hp="2d8")
+    await play.use("attack", "(Turn Undead)", target="Monsters", attacker="Wat")
+    await play.use("status", "(away)", target="Aldo, Wat", state="away")
     await play.use("encounter end")
 
 

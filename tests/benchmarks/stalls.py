@@ -180,6 +180,10 @@ async def battle(play):
             "damage", f"(199 saves, {kind})", target="Orcs", amount="8d6 fire", save="dex 14"
         )
         await play.use("undo", f"(both, {kind})", steps=2)
+        await play.use("remove", f"(some, {kind})", target=f"Orc {most + 1}-199")
+        await play.use("join", name="Aldo", hp=str(limits.STAT), ac="10", attacks="Dart, auto, 1")
+        await play.use("encounter edit", auto_run=True)
+        await play.use("status", f"(away, and auto-run, {kind})", target="Aldo", state="away")
         await play.use(
             "attack", f"(autocomplete, {kind})", focused="using", using="a", attacker="Orcs"
         )

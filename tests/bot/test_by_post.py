@@ -130,6 +130,7 @@ async def test_a_check_that_holds_up_the_party_is_nudged_once(slow):
     assert not await slow.wait(100 * HOUR)
     await slow.other.press(nudge, "Roll perception", faces=[9])
     assert "Aldo: 11" in text_of(nudge)
+    assert newest(slow).content == f"🎯 All have rolled: Perception <@{slow.referee.id}>"
 
 
 async def test_a_check_in_a_fight_is_nudged_until_play_goes_on_without_it(slow):

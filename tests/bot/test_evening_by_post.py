@@ -63,4 +63,4 @@ async def test_a_week_by_post(table, monkeypatch):
     assert (week.story.count("⏰"), week.hours, week.restarts) == (1, 138, 5)
     assert week.health == {"Brom": 11, "Mira": 1, "Sable": 24}
     assert week.counts == {"typed": 7, "forms": 3, "taps": 33}
-    assert (len(table.posted), len(week.public)) == (33, 28)
+    assert (len(table.posted), len(week.public)) == (34, 29)

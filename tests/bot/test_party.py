@@ -11,6 +11,7 @@ import pytest
 from bot.features.checks import cog as checks
 from bot.store import Store, history
 from bot.store.database import Database
+from rules.core.values import replace
 from rules.encounter import actions
 from rules.encounter.events import EffectBegan, Noted
 from tests.bot.table import labels, menu_of, menus, text_of
@@ -414,7 +415,8 @@ async def test_a_fight_that_a_release_ended_has_a_party(tmp_path):
         await encounters.resume(
             channel, actions.Resume(by=referee), seeded(1), "b", party.state.name
         )
-        assert party.state.combatants == fight.combatants and party.state.xp == fight.xp + 5
+        unpaid = [replace(each, earned=0) for each in party.state.creatures]
+    assert [*unpaid, *party.state.units] == fight.combatants and party.state.xp == fight.xp + 5
 
 
 async def test_a_forecast_between_fights_rolls_initiative(party):

@@ -252,3 +252,29 @@ async def test_one_swing_leaves_both_as_the_usual_attack(duel):  # noqa: F811
     await duel.player("edit", target="Rowena", attacks="Twice = 2x Dart; Dart, auto, 1")
     await duel.player("attack", target="Goblin 1", using="Dart")
     assert "Twice → Goblin 1, done" in labels(duel.board)
+
+
+async def test_it_goes_on_when_an_extra_kills_the_one_who_is_up(auto):
+    await auto.referee("status", target="Goblin 2-3", state="killed")
+    await auto.referee("add", name="Rat", hp="9", initiative="1", attacks="Bite, auto, 1")
+    await auto.referee("edit", target="Goblin 1", ac="10")
+    await auto.player("edit", target="Rowena", attacks="Dart, +99, 2; Smite, extra, 9")
+    blow = await auto.player.press(auto.board, "Dart → Goblin 1, done", faces=[10])
+    added = await auto.player.press(blow.message, "+ Smite")
+    assert (up(auto), added.pings) == (["Aldo"], [auto.other.id])
+
+
+async def test_one_who_falls_in_a_shared_go_is_not_waited_for(table):
+    await table.referee("encounter start", auto_run=True, morale="off")
+    for person, name in (table.player, "Rowena"), (table.other, "Aldo"):
+        await person("join", name=name, hp="30", attacks="Dart, auto, 1")
+    await table.referee("add", name="Rat", hp="9", attacks="Bite, auto, 2")
+    await table.player.press(table.board, "Done")
+    await table.referee("damage", target="Aldo", amount="30")
+    assert (table.state.turn, table.member("Rowena").hp) == (2, 28)
+
+
+async def test_it_leaves_a_caster_to_the_referee(auto):
+    await auto.referee("add", name="Mage", initiative="15")
+    blow = await auto.player.press(auto.board, "Dart → Goblin 1, done")
+    assert (up(auto), blow.pings) == (["Mage"], [auto.referee.id])

@@ -400,3 +400,20 @@ def test_an_attack_is_found_by_the_end_of_its_name_if_only_one_ends_so():
 
 def test_a_cost_with_no_counter_is_pointed_out():
     assert "Has no EN to spend" in told(duel().edit("Ann", attacks="Bolt, auto, 2, costs 2 EN"))
+
+
+def test_an_action_can_cost_hit_points_but_never_the_last():
+    fight = duel(ann="Bolt, auto, 2, costs 20 hp")
+    fight.attack("Ogre", "Ann", "Bolt")
+    assert (fight["Ann"].hp, fight["Ogre"].hp) == (20, 98)
+    with pytest.raises(RuleError, match="no hp left"):
+        fight.attack("Ogre", "Ann", "Bolt")
+
+
+def test_an_extra_can_be_for_one_who_was_hurt_already():
+    fight = duel(ann="Slayer, extra, 3, if hurt")
+    fight.attack("Ogre", "Ann", faces=[15])
+    assert not fight.offers()
+    fight.attack("Ogre", "Ann", faces=[15])
+    fight.revise("Slayer")
+    assert fight["Ogre"].hp == 87

@@ -669,7 +669,7 @@ def test_spells_beside_their_slots():
         ("Axe +1: +7 to hit, 1d8+4\nFeatures: Extra Attack", "Extra Attack = 2x Axe +1"),
         ("Axe +6, 1d8+3\nLongbow +5, 1d8+2\nFeatures: Extra Attack", "(Longbow) = 2x Longbow"),
         ("Cantrips (at will): Light\nLevel 1: Bless", "costs slot1"),
-        ("Attacks:\nColossus Slayer +1d8", "Colossus Slayer, extra, 1d8, 1/turn"),
+        ("Attacks:\nColossus Slayer +1d8", "Colossus Slayer, extra, 1d8, if hurt, 1/turn"),
         ("Spells: Hex, Bless, Shield", "Shield, reaction"),
         ("Axe (thrown): +6 to hit, 1d6+3", "1d6+3 slashing, ranged"),
         ("Sneak Attack: 2d6", "Sneak Attack, extra, 2d6"),
@@ -1171,7 +1171,7 @@ def test_a_skill_for_several_weapons_and_one_for_none():
         "Weapons: Mace 2d6-1, Battle axe 3d6, Halberd 2d6"
     )
     assert [str(each.lands) for each in reading.sheet.attacks] == ["3/15", "3/15", "3/14"]
-    assert "axe or mace 3/15" in reading.sheet.given["checks"]
+    assert "axe 3/15, mace 3/15" in reading.sheet.given["checks"]
     assert reading.doubts == ("I added these skills to no weapon's roll: bow",)
 
 
@@ -1413,6 +1413,8 @@ _CASTER = "Name: Wen\nWizard 3\nHP 17\nINT 16 DEX 14\nsaves int, wis\n"
         ("cantrips - fire bolt\n1st (4) - sleep, shield", "attacks", "shield, reaction"),
         ("cunning action, lucky (reroll 1s), brave", "traits", "brave"),
         ("Attack bonus: +5 melee, +4 ranged\nLongsword 1d8+3", "attacks", "Longsword, +5"),
+        ("proficient in arcana, history", "checks", "arcana +5, history +5"),
+        ("slots: 4 1st / 3 2nd", "counters", "slot2 3/long rest"),
         ("AC 17\nEquipment: splint, rope", "traits", "Splint (dis"),
     ],
 )
@@ -1447,3 +1449,8 @@ def test_heroes_skills_with_no_score_are_one_question():
     assert given["armor"] == "1" and given["checks"].endswith("lore 3/13, climb 3/14")
     with pytest.raises(RuleError, match="lore IQ, climb ST"):
         stats(sheet, "swim DX")
+
+
+def test_a_better_first_weapon_stays_the_default():
+    old, new = (read(f"{_BASIC}Weapons: {x} (1d8), Bow (1d6)").sheet for x in ("Mace", "Sword"))
+    assert [each.name for each in updated(old, old, new)[0].attacks] == ["Sword", "Bow"]

@@ -9,6 +9,7 @@ from rules.encounter.combat.attrition import attrition
 from rules.encounter.events import ChargeRolled, Note, Targeted, who
 from rules.encounter.state import Status
 from rules.encounter.targets import select
+from rules.games import GameKey
 from rules.morale import Method
 from tests.rules import game as played
 from tests.rules.game import Game, unit_stats
@@ -466,3 +467,19 @@ def test_decimals_break_ties_of_initiative():
     ]:
         game.add(name, initiative=initiative)
     assert order_of_play(game, 5) == ["C", "E", "B", "A", "D"]
+
+
+def test_each_keeps_the_share_of_xp_that_they_were_there_for():
+    fight = Game(game=GameKey.BASIC)
+    fight.join("Ann")
+    fight.join("Wat", traits="Retainer")
+    fight.add("Orc", xp=40)
+    fight.hit("Orc")
+    fight.do(actions.End)
+    fight.join("Bo")
+    fight.do(actions.Award, 300)
+    fight.do(actions.Resume, False)
+    fight.do(actions.Remove, "Bo")
+    fight.do(actions.End)
+    fight.join("Bo")
+    assert [fight[name].earned for name in ("Ann", "Wat", "Bo")] == [120, 60, 100]

@@ -1,5 +1,6 @@
 """/check, its card, and the panel that calls for one by taps."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import Literal
 
@@ -29,7 +30,7 @@ from bot.table.views import story
 from rules import RuleError
 from rules.core.names import tidy
 from rules.core.values import replace
-from rules.encounter import actions, campaign
+from rules.encounter import Event, actions, campaign
 from rules.encounter.events import AmountRolled, CheckCalled, Checked, HealthChanged
 from rules.encounter.party import calls, own_rolls
 from rules.encounter.state import Call
@@ -92,8 +93,18 @@ async def _call(
         encounter,
         action,
         step._replace(events=told),
-        untold=(CheckCalled, Checked, AmountRolled),
+        untold=(CheckCalled, AmountRolled, *_on_the_card(call, step.events)),
     )
+
+
+def _on_the_card(call: Call, events: Sequence[Event]) -> tuple[type[Event], ...]:
+    """The card has the rolls, and plain damage to characters. Anything more is news."""
+    is_plain = not call.blind and all(
+        isinstance(each, CheckCalled | AmountRolled | Checked)
+        or (isinstance(each, HealthChanged) and each.is_character and each.hp)
+        for each in events
+    )
+    return (Checked, HealthChanged) if is_plain else (Checked,)
 
 
 @on_press(AnswerCall)
@@ -102,13 +113,6 @@ async def roll_pressed(interaction: Interaction, press: AnswerCall) -> None:
     action = actions.Answer(press.call, press.for_everyone, by=interaction.user.id)
     step, drawn = await play.take(interaction, encounter, action), None
     call = calls.find(encounter.state, press.call)
-    # The card has plain damage to characters, and anything more is news.
-    is_plain = not call.blind and all(
-        isinstance(each, Checked)
-        or (isinstance(each, HealthChanged) and each.is_character and each.hp)
-        for each in step.events
-    )
-    untold = (Checked, HealthChanged) if is_plain else (Checked,)
     if in_a_panel(interaction):  # a referee's, which stays as it is
         await _post(interaction, encounter, call)
     elif interaction.message:
@@ -117,7 +121,12 @@ async def roll_pressed(interaction: Interaction, press: AnswerCall) -> None:
             await edit_pressed(interaction, drawn := card)
             call = next((each for each in encounter.state.calls if each.id == call.id), call)
         live_board.follow(encounter, interaction.message.id, partial(_card, call.id), card)
-    await play.announce(interaction, encounter, action, step, untold=untold)
+    await play.announce(
+        interaction, encounter, action, step, untold=_on_the_card(call, step.events)
+    )
+    state = encounter.state
+    if state.nudge and action.by not in state.referees and not calls.awaited(state, call):
+        await send(interaction, views.all_in_reply(state, call))  # by post, an edit goes unseen
 
 
 @on_press(buttons.Results)

@@ -55,6 +55,11 @@ def check_reply(encounter: str, state: Encounter, call: Call) -> Reply:
     return Reply((Card(f"🎯 {asked_words(asked)}", "\n".join(lines + waiting)),), tuple(offered))
 
 
+def all_in_reply(state: Encounter, call: Call) -> Reply:
+    title = f"🎯 All have rolled: {asked_words(replace(call.asked, difficulty=None))}"
+    return Reply((Card(title),), pings=state.referees)
+
+
 def results_reply(state: Encounter, call: Call) -> Reply:
     lines = [*map(_line, call.attempts), *_waiting(state, call)]
     return Reply((Card(f"👑 {asked_words(call.asked)}", "\n".join(lines), Tone.QUIET),))

@@ -155,7 +155,8 @@ async def _in_scope(
 async def offer_taken(interaction: Interaction, press: Offer) -> None:
     encounter = await encounter_of(interaction, press.encounter)
     targets = await _in_scope(interaction, encounter, press)
-    if press.scope == targets[0].id:
+    is_the_last = press.action is QuickAction.CORNER and press.scope and not targets[1:]
+    if press.scope == targets[0].id or is_the_last:
         await _act(interaction, encounter, press.action, targets, None)
     else:
         first_page = buttons.WhichPage(press.encounter, press.action, press.scope, 0)

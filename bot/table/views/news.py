@@ -7,7 +7,7 @@ from bot.table import buttons
 from bot.table.views import attack_buttons, board, quick_actions, story
 from bot.table.views.board import party
 from rules.core.values import replace
-from rules.encounter import Encounter, Event, order, unattended
+from rules.encounter import Encounter, Event, campaign, order, unattended
 from rules.encounter.events import (
     AttackEvent,
     FinishedActing,
@@ -84,10 +84,11 @@ def _buttons(
 def _pings(state: Encounter, last: Step) -> tuple[int, ...]:
     deeds, passing = _parts(last)
     pings = commanders.to_tell(state, deeds + passing, last.user)
+    referees = tuple(each for each in state.referees if each != last.user)
     if passing:
+        pings += referees * campaign.is_decided(state)
         return (unattended.choosers(state) or order.must_act(state, last.user)) + pings
     if any(isinstance(each, FinishedActing) and each.everyone for each in deeds):
-        referees = tuple(each for each in state.referees if each != last.user)
         return pings + (unattended.choosers(state) or referees)
     return pings
 

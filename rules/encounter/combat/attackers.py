@@ -304,11 +304,12 @@ def toggles(state: Encounter, creature: Creature) -> dict[str, bool]:
 
 
 def is_likely_spell(creature: Creature, action: Action) -> bool:
-    """Players seldom mark their spells, and little else of theirs calls for a save."""
+    """Players seldom mark their spells, and little else calls for a save but what costs ki."""
     return (
         creature.is_character
         and isinstance(action.lands, SaveCall)
         and Tag.SPELL not in action.tags
+        and not (action.cost and fold(action.cost.counter).startswith("ki"))
     )
 
 

@@ -136,7 +136,7 @@ def plain_targets(state: Encounter, acting: Sequence[Creature], name: str) -> li
         return [each for each in foes(state, user) if not each.is_rising]
     if is_for_one_foe(user, name):
         last = user.last.targets if user.last and len(user.last.targets) == 1 else ()
-        found = (each for each in foes(state, user) if each.id in last)
+        found = (each for each in foes(state, user)[:1] if each.id in last)
         return [each for each in found if not (each.sleeps or each.is_rising)]
     if blows[0] in user.stats.repertoire.heals:
         friends = (each for each in state.visible_to(None) if each.side == user.side)

@@ -111,6 +111,9 @@ def offers(state: Encounter, hit: Hit) -> list[Offer]:
         ready = _actions(source, NoRoll.EXTRA, source)
         ready = (each for each in ready if not (blow.hindered and Tag.UNHINDERED in each.tags))
         ready = (each for each in ready if hit.melee or Tag.IN_MELEE not in each.tags)
+        ready = (
+            each for each in ready if hit.before.is_wounded or Tag.ON_THE_HURT not in each.tags
+        )
         extras = [each for each in ready if _whatever_the_slot(each.name) not in added]
         found += [Offer(Revision.EXTRA, action.name, source, action) for action in extras]
         is_up = target.go is Go.UP or not state.initiative

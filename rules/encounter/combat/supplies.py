@@ -11,7 +11,7 @@ from rules.core.values import replace
 from rules.dice import Amount
 from rules.encounter.combat import influences, slots
 from rules.encounter.draft import Draft
-from rules.encounter.events import Recharged, Spent, who
+from rules.encounter.events import HpSet, Recharged, Spent, who
 from rules.encounter.state import Creature
 from rules.games import Game
 from rules.stats import RECHARGE_DIE, Action, Counter, NoRoll, Refill, Uses, Verb
@@ -19,6 +19,7 @@ from rules.stats.counters import slot_level
 
 REACTION = Counter("reaction", Uses(1, Refill.ROUND))
 EACH_GO = (Refill.TURN, Refill.ROUND)
+_HP = "hp"  # which an action can cost, as a spell does in H&OW
 _ON = "\n"  # which no name has
 _D6 = Amount(((1, RECHARGE_DIE),))
 
@@ -82,8 +83,9 @@ def price(creature: Creature, action: Action) -> list[tuple[Counter, int]]:
     if cost := action.cost:
         every = chain(creature.stats.counters, _uses(creature))
         own = next((each for each in every if key_of(each.name) == key_of(cost.counter)), None)
-        # With no such counter, there is none of it to spend.
-        takes.append((own or Counter(cost.counter, Uses(0)), cost.amount))
+        # With no such counter, there is none of it to spend. Nobody spends their last hit point.
+        most = max(0, (creature.hp or 0) - 1) if key_of(cost.counter) == _HP else 0
+        takes.append((own or Counter(cost.counter, Uses(most)), cost.amount))
     return takes
 
 
@@ -123,6 +125,11 @@ def change(draft: Draft, creature: Creature, counter: Counter, by: int) -> Creat
 
 def spend(draft: Draft, creature: Creature, action: Action) -> Creature:
     for counter, amount in price(creature, action):
+        if key_of(counter.name) == _HP and counter not in creature.stats.counters and creature.hp:
+            creature = draft.put(replace(creature, hp=(hp := max(1, creature.hp - amount))))
+            secret = creature.hidden or not creature.is_character
+            draft.tell(HpSet(who(creature), hp, creature.max_hp or hp, secret=secret))
+            continue
         creature = change(draft, creature, counter, amount)
         is_routine = counter is REACTION or counter.uses.refill is Refill.TURN
         if creature.is_character and not is_routine:

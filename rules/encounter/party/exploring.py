@@ -82,4 +82,6 @@ def award(draft: Draft, action: Award) -> None:
             f"{limits.XP:,}."
         )
     draft.state = replace(draft.state, xp=total)
-    draft.tell(Awarded(campaign.shared(draft.state, action.xp), total))
+    draft.tell(Awarded(won := campaign.shared(draft.state, action.xp), total))
+    for each in campaign.paid(draft.state, won):
+        draft.put(each)

@@ -85,6 +85,10 @@ def _merged(
         elif new := now.pop(old.id, None):
             was = asdict(then[old.id])
             changes = {name: value for name, value in asdict(new).items() if value != was[name]}
+            if "earned" in changes:  # the fight's own XP is shared when it ends again
+                changes["earned"] = max(
+                    0, asdict(old)["earned"] + changes["earned"] - was["earned"]
+                )
             if "effects" in changes:
                 its_own = [each for each in old.effects if not campaign.outlasts_a_fight(each)]
                 changes["effects"] = (*its_own, *_in(fight, new.effects))

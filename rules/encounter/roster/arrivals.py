@@ -98,6 +98,7 @@ def _as_they_left(draft: Draft, character: Creature, before: Creature) -> None:
     """Leaving and joining again heals nobody, and only a referee raises the dead."""
     absent = tuple(each for each in draft.state.absent if each is not before)
     draft.state = replace(draft.state, absent=absent)
+    character = draft.put(replace(character, earned=before.earned))
     if before.status is Status.KILLED:
         rights.require_referee(
             draft.state,

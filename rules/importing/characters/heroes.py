@@ -97,6 +97,7 @@ def _skills(sheet: Values) -> None:
             continue
         if _WEAPON_SKILL.match(name) and score == "dx":
             sheet.weapon_skills[name] = int(bonus or 0)
-        check = f"{re.sub(' ?/ ?', ' or ', name)} 3/{sheet.scores[score] + int(bonus or 0)}"
+        needed = sheet.scores[score] + int(bonus or 0)
+        check = ", ".join(f"{each.strip()} 3/{needed}" for each in name.split("/"))  # Axe/Mace
         lists[at] = "checks", check
         sheet.draft.worked_out.append(f"{check}: from {score.upper()} {bonus}".strip())

@@ -65,7 +65,7 @@ def is_usual(name: str) -> bool:
 
 
 def is_known_by_name(name: str) -> bool:
-    return is_usual(name) or fold(name) in ("extra attack", *TRAITS)
+    return is_usual(name) or fold(name) in ("extra attack", "disciple of life", *TRAITS)
 
 
 def is_a_feature(name: str) -> bool:

@@ -110,7 +110,8 @@ class Actions:
             bare = named.add_basic_spells(draft, self.sheet.level, bare, actions)
         elif self.game is OTHER_WORLDS and any(under == "spells" for under, _ in bare):
             draft.left_out.append(
-                "Spells are only noted. For a button, add to Correct: attacks: Bolt, 3/12, 2d6"
+                "Spells are only noted. For a button, add a line like this under Correct: "
+                "attacks: Bolt, 3/12, 2d6, spell, costs 2 hp"
             )
         for heading in ("spells", "features"):
             draft.note(heading.title(), [name for under, name in bare if under == heading])

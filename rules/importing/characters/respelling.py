@@ -7,12 +7,15 @@ from rules.core.names import fold
 from rules.importing.characters.labels import LABEL, SECTIONS
 from rules.importing.characters.layout import NO_TICK, TICK
 from rules.stats import ABILITIES
+from rules.stats.skills import ABILITY_OF
 
 _Respellings = list[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]]]
 
 _ORDINAL = r"\d(?:st|nd|rd|th)"
 _LEVEL = rf"(?:level \d|{_ORDINAL}(?:[ -]level)?)"
 _IN_WORDS = {"first": "1st", "second": "2nd", "third": "3rd", "fourth": "4th", "fifth": "5th"}
+_ABILITY = "|".join(ABILITIES)
+_AND = r"(?:,| and| &| \+) "
 _OF_STATS = "|".join(SECTIONS[each] for each in ("saves", "checks", "stats"))
 _THIEF_SKILLS = {
     **{"CS": "climb", "TR": "remove traps", "HN": "listen", "HS": "hide in shadows"},
@@ -34,6 +37,8 @@ _OF_SLOTS = _compiled(
             lambda boxes: f"{boxes[1]} {len(boxes[2].replace(' ', ''))} "
         ),
         rf"(?<=\d )(?:{'|'.join(_IN_WORDS)})\b(?! wind)": lambda word: _IN_WORDS[fold(word[0])],
+        r"\A((?:spell )?slots) (?=\d)": r"\1: ",
+        rf"(?<=\d\w\w) / (?=[1-4] ?x? {_ORDINAL})": ", ",
         rf"(\A|, )([1-4]) ?x? ({_ORDINAL}[ -]level) (?:spell )?slots": r"\1\3 (\2 slots)",
     }
 )
@@ -52,8 +57,10 @@ _ANYWHERE = _compiled(
         r"\b(?:sv|saves?):? " + " ?/ ?".join([r"(\d\d?)"] * 5) + r"(?![\d/])": (
             r"Saves: D\1 W\2 P\3 B\4 S\5"
         ),
+        rf"\Aprof\w*(?: in|:) ({_ABILITY})\w*{_AND}({_ABILITY})\w* saves\Z": r"Saves: \1, \2",
+        rf"\Aproficient in:? (?=(?:{'|'.join(ABILITY_OF)})\b)": "Skills: ",
         rf"\A({_OF_STATS}) (?=(?:{LABEL.pattern}) [-+\d])": r"\1: ",
-        rf"\A({SECTIONS['saves']}) (?=(?:{'|'.join(ABILITIES)})\w*(?:,| and| &) [a-z]+\Z)": r"\1: ",
+        rf"\A({SECTIONS['saves']}) (?=(?:{_ABILITY})\w*{_AND}[a-z]+\Z)": r"\1: ",
     }
 )
 _STOPS = _compiled(
@@ -66,7 +73,8 @@ _STOPS = _compiled(
 _ARMOR_FIRST = _compiled(
     {
         rf"(?m)^(?:[a-z]+ )?(?:{_WORN}) (?=ar:? ?-?\d)": "",
-        rf"(?m)^((?:[a-z]+ )?(?:{_WORN})) armou?r(?=,? (?:stops |\(?-)\d)": r"Armor: \1",
+        rf"(?m)^((?:[a-z]+ )?(?:{_WORN}))(?: armou?r)?(?=,? (?:stops |\(?-)\d)": r"Armor: \1",
+        r"(?<=[(,] )(-\d) dx\b": r"DX \1",
     }
 )
 

@@ -135,7 +135,7 @@ KNOWN = {
         "1d8",
         "Use it again on each foe who enters it or starts a go in it.",
     ),
-    "colossus slayer": Known("extra, 1d8", brings="1/turn"),
+    "colossus slayer": Known("extra, 1d8", brings="if hurt, 1/turn"),
     "divine smite": Known("extra, 2d8 radiant", 1, grows="1d8"),
     "lay on hands": Known(
         "heal, 5",

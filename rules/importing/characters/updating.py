@@ -18,7 +18,9 @@ def updated(kept: StatBlock, last: StatBlock, new: StatBlock) -> tuple[StatBlock
     draft = Draft()
     for stat in kept.values | new.values:
         own, before, after = (items_of(each, stat) for each in (kept, last, new))
-        for key in own | after:
+        # The first attack is the default, so a new first one, such as a better sword, stays so.
+        first = [key for key in list(after)[:1] if key not in own and key not in before]
+        for key in dict.fromkeys([*first, *own, *after]):
             is_changed = before.get(key) != after.get(key)
             if item := after.get(key) if is_changed else own.get(key):
                 draft.add(stat, item)

@@ -7,7 +7,6 @@ from bot.discord.text import shorten
 from bot.table import buttons
 from bot.table.views.board import creatures, units
 from bot.table.views.board.roster import roster
-from bot.table.views.story.party import shares
 from bot.table.views.supplies import uses_left
 from bot.table.views.words import names, time_words
 from rules.core.values import replace
@@ -24,15 +23,14 @@ _TORCH = effect_key(resting.TORCH)
 
 
 def _line(state: Encounter, creature: Creature) -> str:
-    line = creatures.line([creature], creatures.condition(state, creature))
+    earned = [f"⭐ {creature.earned:,}"] if creature.earned else []
+    line = creatures.line([creature], creatures.condition(state, creature) + earned)
     left = uses_left(state.rules, creature) if creature.is_character and creature.acts else []
     return "\n".join([line, *(shorten(each, _COUNTERS_ROOM) for each in left)])
 
 
 def body(state: Encounter, room: int) -> str:
     head = [f"⏳ {time_words(state.clock) if state.clock else 'No time'} gone · ⭐ {state.xp:,} XP"]
-    if (shared := campaign.shared(state, state.xp)).xp and shared.characters:
-        head[0] += f", or {shares(shared)}"
     if pressed := exploring.pressed_for_time(state):
         head.append(f"⚠️ Every round counts for {shorten(names(c.name for c in pressed), 200)}")
     visible = state.visible_to(None)

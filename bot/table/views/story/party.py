@@ -15,13 +15,12 @@ RESTS = {RestKind.SHORT: "Short rest", RestKind.LONG: "Long rest", RestKind.FULL
 
 
 def spoils_words(spoils: ev.Spoils) -> str:
-    return f"**{spoils.xp:,} XP**" + (f": {shares(spoils)}" if spoils.characters else "")
-
-
-def shares(spoils: ev.Spoils) -> str:
+    whole = f"**{spoils.xp:,} XP**"
+    if not spoils.characters:
+        return whole
     each = f"{spoils.each:,} each for {counted(spoils.characters, 'character')}"
     halves = f", and {int(spoils.each / 2):,} each for {counted(spoils.retainers, 'retainer')}"
-    return each + halves * bool(spoils.retainers)
+    return f"{whole}: {each}" + halves * bool(spoils.retainers)
 
 
 def asked_words(asked: Asked) -> str:
