@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from rules.core import limits
+from rules.core.grouping import grouped
 from rules.core.names import fold
 from rules.core.values import replace
 from rules.dice import Rng
@@ -206,14 +207,13 @@ def spoils(state: Encounter) -> Spoils:
 
 def is_decided(state: Encounter) -> bool:
     """Tell if the table can see that the foes have all been beaten, or the party has."""
-    sides, seen = state.party_sides, state.visible_to(None)
+    sides = state.party_sides
+    camps = grouped(state.visible_to(None), lambda each: each.side in sides).values()
     # A troll that may get up again is not beaten yet.
-    standing = {
-        c.side in sides
-        for c in seen
-        if c.is_rising or stands(state.rules, c) or ties.owes_a_blow(state, c)
-    }
-    return len({each.side in sides for each in seen}) == 2 and len(standing) < 2
+    return len(camps) == 2 and not all(
+        any(c.is_rising or stands(state.rules, c) or ties.owes_a_blow(state, c) for c in camp)
+        for camp in camps
+    )
 
 
 def is_peaceful(state: Encounter) -> bool:

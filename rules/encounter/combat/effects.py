@@ -234,8 +234,9 @@ def begin(
 
 
 def _flees_by_itself(draft: Draft, target: Combatant) -> bool:
-    is_fleeing = isinstance(target, Creature) and target.status is Status.FLEEING
-    return is_fleeing and not any(influences.routs(draft.game, each) for each in target.effects)
+    if not isinstance(target, Creature):
+        return False
+    return target.status is Status.FLEEING and not influences.is_routed(draft.game, target)
 
 
 def _lasting(draft: Draft, effect: Ongoing, turns: int) -> Ongoing:

@@ -33,6 +33,7 @@ from rules.encounter.state import (
 _ROOM = 3400
 NOTICE_ROOM = MESSAGE_ROOM - _ROOM - 200  # what the largest board, with its title, leaves
 _REMINDER_ROOM = 300
+_IN_FLIGHT = AT_BAY | {Status.FLEEING}
 
 
 def title(state: Encounter) -> str:
@@ -115,10 +116,9 @@ def board_reply(
         offered.append(Button("End sortie", buttons.Next(encounter, moment, "sortie").id))
     for action in (QuickAction.TARGET, *DURING_A_CHARGE):
         offered += quick_actions.offer(encounter, action, state.units)
+    unusual = [c for c in state.visible_to(None) if c.away or c.status in _IN_FLIGHT]
     for action in (QuickAction.CORNER, QuickAction.OPEN_WAY, QuickAction.BACK):
-        offered += unlike(
-            quick_actions.offer(encounter, action, state.visible_to(None)), notice.buttons
-        )
+        offered += unlike(quick_actions.offer(encounter, action, unusual), notice.buttons)
     if any(each.commander for each in state.units):
         offered.append(Button("My units", buttons.OwnUnits(encounter).id))
     attacks, menus = go.usual(encounter, state)
@@ -145,7 +145,7 @@ def with_reminders(notice: Card, state: Encounter) -> Card:
     """Add who is fleeing, hesitating or desperate, and what spell goes on. The table forgets."""
     lines = [notice.body] if notice.body else []
     for status, (icon, word) in STATUSES.items():
-        if status in HESITANT | AT_BAY | {Status.FLEEING}:
+        if status in HESITANT | _IN_FLIGHT:
             alike = (each for each in state.visible_to(None) if each.status is status)
             who = names(each.name for each in alike if influences.can_act(state.rules, each))
             moves = ", at full movement" if status is Status.FLEEING else ""
