@@ -187,7 +187,7 @@ def aftermath(draft: Draft) -> None:
             now = draft.creatures.get(before.id)
             if now and now.effects and Verb.DIES in influences.of(draft.game, now):
                 _succumb(draft, now)
-            if now and (now.effects != before.effects or _has_rallied(before, now)):
+            if now and (now.effects or before.effects):
                 _flee_while_it_lasts(draft, before, draft.now(now))
             if now and (now.effects or now.status is not before.status):
                 effects.let_go(draft, now.id)
@@ -211,20 +211,16 @@ def _await_the_revived(draft: Draft) -> None:
     draft.state = replace(state, done=done, idle=idle)
 
 
-def _has_rallied(before: Creature, now: Creature) -> bool:
-    return now.status in STEADY and before.status not in STEADY
-
-
 def _flee_while_it_lasts(draft: Draft, before: Creature, now: Creature) -> None:
     """An effect such as Turned sets the state, and a referee who rallies its bearer ends it."""
-    had, has = (influences.is_routed(draft.game, each) for each in (before, now))
-    if had and has and now.status in STEADY:
-        effects.end(draft, now.id, partial(influences.routs, draft.game))
-    elif (has and not had and now.status in STANDING) or (
-        had and not has and now.status is Status.FLEEING
-    ):
-        status = Status.FLEEING if has else Status.FIGHTING
-        draft.tell(StatusSet(who(nerve.set_status(draft, now, status)), status, secret=now.hidden))
+    routs = partial(influences.routs, draft.game)
+    if now.status in STEADY and before.status not in STEADY:
+        effects.end(draft, now.id, routs)
+    elif now.effects != before.effects and any(map(routs, {*now.effects} ^ {*before.effects})):
+        is_routed = any(map(routs, now.effects))
+        if now.status in (STANDING if is_routed else {Status.FLEEING}):
+            after = nerve.set_status(draft, now, Status.FLEEING if is_routed else Status.FIGHTING)
+            draft.tell(StatusSet(who(after), after.status, secret=now.hidden))
 
 
 def _succumb(draft: Draft, creature: Creature) -> None:

@@ -234,9 +234,8 @@ def begin(
 
 
 def _flees_by_itself(draft: Draft, target: Combatant) -> bool:
-    if not isinstance(target, Creature):
-        return False
-    return target.status is Status.FLEEING and not influences.is_routed(draft.game, target)
+    is_fleeing = isinstance(target, Creature) and target.status is Status.FLEEING
+    return is_fleeing and not any(influences.routs(draft.game, each) for each in target.effects)
 
 
 def _lasting(draft: Draft, effect: Ongoing, turns: int) -> Ongoing:

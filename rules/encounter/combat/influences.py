@@ -196,11 +196,6 @@ def routs(game: Game, effect: Ongoing) -> bool:
     return any(each.verb is Verb.FLEES for each in clauses_of(game, effect))
 
 
-def is_routed(game: Game, creature: Creature) -> bool:
-    """Tell if it bears an effect such as Turned."""
-    return Verb.FLEES in _gathered(game, creature.effects, (), None, creature.is_character)
-
-
 def is_asleep(game: Game, creature: Creature) -> bool:
     return creature.sleeps and not can_act(game, creature.as_seen())
 
