@@ -13,7 +13,8 @@ from rules.core.errors import RuleError
 
 T = TypeVar("T")
 
-_LOOKALIKES = str.maketrans(dict.fromkeys("’‘ʼ`´′", "'") | dict.fromkeys("−–—‐‑", "-"))
+_APOSTROPHES = re.compile("[’‘ʼ`´′]")
+_DASHES = re.compile("[−–—‐‑]")
 # Control characters, broken surrogates, and marks that are invisible or reverse the text.
 _UNPRINTABLE = re.compile(
     r"[\x00-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff]"
@@ -56,7 +57,8 @@ def fold(text: str) -> str:
 
 
 def _fold(text: str) -> str:
-    return tidy(unicodedata.normalize("NFKC", text.translate(_LOOKALIKES))).casefold()
+    plain = _DASHES.sub("-", _APOSTROPHES.sub("'", text))
+    return tidy(unicodedata.normalize("NFKC", plain)).casefold()
 
 
 _fold_name = lru_cache(maxsize=8192)(_fold)

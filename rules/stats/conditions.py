@@ -35,13 +35,15 @@ _USUAL = {other: usual for usual, others in _OTHER_SPELLINGS.items() for other i
     "hunters mark": "hunter's mark",
     "exhaustion 1": "exhaustion",
 }
-_LEVEL = re.compile(r"\Aexhaust(?:ed|ion)\W*(?:level|lvl)?\W*(\d)\)?\Z")
+_LEVEL = re.compile(r"exhaust(?:ed|ion)\W*(?:level|lvl)?\W*(\d)\)?")
 
 
 @lru_cache(maxsize=4096)
 def effect_key(name: str) -> str:
     """Return what all the spellings of an effect's name have in common."""
-    key = _LEVEL.sub(r"exhaustion \1", fold(name))
+    key = fold(name)
+    if level := _LEVEL.fullmatch(key):
+        key = f"exhaustion {level[1]}"
     return _USUAL.get(key, key)
 
 

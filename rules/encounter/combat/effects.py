@@ -283,7 +283,8 @@ def _outlasts(old: Ongoing, new: Ongoing) -> bool:
 
 
 def _unlike(bearer: Combatant, effect: Ongoing) -> list[Ongoing]:
-    return [each for each in bearer.effects if _likeness(each) != _likeness(effect)]
+    likeness = _likeness(effect)
+    return [each for each in bearer.effects if _likeness(each) != likeness]
 
 
 def _has_room(effects: Iterable[Ongoing], new: Ongoing) -> bool:
@@ -298,7 +299,8 @@ def _add(draft: Draft, target: Combatant, new: Ongoing) -> None:
             f"{target.name} has {limits.EFFECTS} effects, which is the most. "
             "End one with /effect remove:True."
         )
-    draft.ended += [(target.id, each) for each in target.effects if each not in others]
+    if len(others) < len(target.effects):
+        draft.ended += [(target.id, each) for each in target.effects if each not in others]
     draft.began.append((target.id, new))
     _put(draft, target, (*others, new))
 

@@ -89,7 +89,9 @@ def _gathered(
     ]
     once: dict[object, Influence] = {}
     for effect in every:
-        clauses, key = clauses_of(game, effect), effect_key(effect.name)
+        if not (clauses := clauses_of(game, effect)):
+            continue
+        key = effect_key(effect.name)
         is_toggle = any(each.verb in (Verb.IF_CHOSEN, Verb.IF_ALLY) for each in clauses)
         for clause in clauses:
             if isinstance(effect, Ongoing):
