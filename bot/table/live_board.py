@@ -121,6 +121,8 @@ async def add_to_pressed(
     interaction: Interaction, encounter: TrackedEncounter, news: Reply
 ) -> bool:
     """Put news under what the pressed message tells, if that is the newest. Tell if it was."""
+    if not interaction.message:
+        return False
     delivery, pressed = delivery_of(encounter), pressed_id(interaction)
     if is_pressed(interaction, encounter) and not delivery.told and (old := _notice(encounter)):
         if is_too_old(interaction, encounter.board):
@@ -131,7 +133,7 @@ async def add_to_pressed(
                 await interaction.client.store.encounters.save_board(encounter)
         return bool(grown)
     message, old = delivery.newest or (0, news)
-    if not interaction.message or interaction.message.id != message or not can_post(interaction):
+    if interaction.message.id != message or not can_post(interaction):
         return False
     ping = delivery.ping if delivery.ping and delivery.ping.message == message else None
     old = replace(old, buttons=ping.own) if ping else old

@@ -9,7 +9,7 @@ from rules.core.names import listing
 from rules.core.values import replace
 from rules.encounter import actions, moments, order, plans, rights, turns, unattended
 from rules.encounter.actions import Order
-from rules.encounter.combat import attackers, attacks, influences, revisions, tactics
+from rules.encounter.combat import attackers, attacks, habits, influences, revisions, tactics
 from rules.encounter.combat.attacks import Volley
 from rules.encounter.draft import Draft
 from rules.encounter.events import (
@@ -39,10 +39,21 @@ def attack(draft: Draft, action: actions.Attack) -> None:
     is_a_player = action.by in order.players_up(draft.state)
     attacks.attack(draft, action)
     moments.aftermath(draft)
-    if is_a_player:  # who may be a referee too, and must not end the go for others
-        turns.finish_acting(draft, actions.Done(by=action.by))
-    else:
+    if not is_a_player:
         turns.advance_play(draft, actions.Next(by=action.by))
+    elif not _leaves_another_to_act(draft):
+        # A player may be a referee too, and must not end the go for others.
+        turns.finish_acting(draft, actions.Done(by=action.by))
+
+
+def _leaves_another_to_act(draft: Draft) -> bool:
+    """Of a player's several characters, it is the last to act who ends their go."""
+    own = order.players_up(draft.finish()).get(draft.user, [])
+    if not own[1:]:
+        return False
+    ordered = next(each for each in draft.events if isinstance(each, AttackOrdered))
+    draft.count_as_acted({each.id for each in own if each.id in ordered.attackers})
+    return any(isinstance(each, Creature) for each in habits.left_to_act(draft.finish(), own))
 
 
 def _note_who_acted(draft: Draft) -> None:

@@ -88,6 +88,9 @@ def excuse_the_idle(draft: Draft) -> None:
     state = draft.state
     if idle := tuple(each for each in _idle_players(draft) if each not in state.done):
         draft.state = replace(state, done=state.done + idle, idle=state.idle + idle)
+        if state.done and not order.yet_to_act(draft.finish()):
+            last = (who(each) for each in draft.who_is_up() if each.player in idle)
+            draft.tell(FinishedActing(tuple(last), everyone=True))
 
 
 def _only_flees(draft: Draft, creature: Creature) -> bool:

@@ -53,8 +53,10 @@ def choosers(state: Encounter) -> tuple[int, ...]:
 def _leads_on(before: Encounter, action: actions.Action, events: Sequence[Event]) -> bool:
     """A step does if it ends a go or a wait. So a go that was undone is left to the referee."""
     match action:
-        case actions.Configure(auto_run=True) | actions.Revise():
+        case actions.Configure(auto_run=True):
             return True
+        case actions.Revise():
+            return _has_begun(before)
         case actions.Add():
             return False
     if any(isinstance(each, FinishedActing | SlotBegan | TurnBegan) for each in events):

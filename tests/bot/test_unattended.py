@@ -242,14 +242,16 @@ async def test_going_away_rolls_a_check_that_waits(duel):  # noqa: F811
 async def test_healing_that_names_an_action_pays_for_it(duel):  # noqa: F811
     hands = {"attacks": "Lay on Hands, heal, 5, costs 5 hands", "counters": "hands 15/long rest"}
     await duel.player("edit", target="Rowena", **hands)
-    assert "3 left" in (await duel.player("heal", target="Aldo", amount="12 lay on hands")).text
+    both = await duel.player("heal", target="Aldo, Rowena", amount="6 (lay on hand)")
+    assert "3 left" in both.text
     assert (
         "too little" in (await duel.player("heal", target="Aldo", amount="4 Lay on Hands")).refused
     )
 
 
 async def test_one_swing_leaves_both_as_the_usual_attack(duel):  # noqa: F811
-    await duel.player("edit", target="Rowena", attacks="Twice = 2x Dart; Dart, auto, 1")
+    attacks = "Dart, auto, 1; Twice = 2x Dart; Surge = 4x Dart"
+    await duel.player("edit", target="Rowena", attacks=attacks)
     await duel.player("attack", target="Goblin 1", using="Dart")
     assert "Twice → Goblin 1, done" in labels(duel.board)
 
@@ -278,3 +280,75 @@ async def test_it_leaves_a_caster_to_the_referee(auto):
     await auto.referee("add", name="Mage", initiative="15")
     blow = await auto.player.press(auto.board, "Dart → Goblin 1, done")
     assert (up(auto), blow.pings) == (["Mage"], [auto.referee.id])
+
+
+async def two_with_no_order(table):
+    await table.referee("encounter start", morale="off")
+    for person, name in (table.player, "Rowena"), (table.other, "Aldo"):
+        await person("join", name=name, hp="30", attacks="Dart, auto, 1")
+    await table.referee("add", name="Rat", hp="9", attacks="Bite, auto, 2")
+    await table.player("next")
+
+
+async def test_the_last_to_type_next_calls_the_referee(table):
+    await two_with_no_order(table)
+    assert (await table.other("next")).pings == [table.referee.id]
+
+
+async def test_the_referee_is_called_when_the_last_who_is_awaited_falls(table):
+    await two_with_no_order(table)
+    fall = await table.player("damage", target="Aldo", amount="30")
+    assert "Everyone is done" in fall.text and fall.pings == [table.referee.id]
+
+
+async def test_an_extra_on_an_ambush_does_not_begin_the_fight(table):
+    await table.referee("encounter start", game="5e", auto_run=True)
+    own = {"hp": "30", "initiative": "5", "attacks": "Dart, +30, 1; Sneak, extra, 1"}
+    await table.player("join", name="Rowena", **own)
+    await table.referee("add", name="Rat", hp="9", ac="1", initiative="20", attacks="Bite, auto, 2")
+    blow = await table.player("attack", target="Rat", faces=[9])
+    await table.player.press(blow.message, "+ Sneak")
+    assert (table.member("Rat").hp, table.member("Rowena").hp) == (7, 30)
+
+
+async def test_a_reaction_that_costs_hit_points_is_paid_for(duel):  # noqa: F811
+    await duel.player("edit", target="Rowena", ac="10", attacks="Shield, reaction, costs 2 hp")
+    await duel.referee("edit", target="Goblin 1", attacks="Bite, +0, 1")
+    bite = await duel.referee("attack", attacker="Goblin 1", target="Rowena", faces=[11])
+    await duel.player.press(bite.message, "Shield")
+    assert duel.member("Rowena").hp == 28
+
+
+async def test_act_done_leaves_the_go_open_for_a_players_retainer(table):
+    await table.referee("encounter start", morale="off")
+    attacks = "Dart, auto, 1; Sling, auto, 2"
+    for person, name in (table.player, "Rowena"), (table.player, "Wat"), (table.other, "Aldo"):
+        await person("join", name=name, hp="30", attacks=attacks)
+    await table.referee("add", name="Rat", hp="9")
+    for done in (), (table.player.id,):
+        panel = await table.player.press(table.board, "Act, done")
+        await table.player.press(panel.message, "Sling → Rat")
+        assert table.state.done == done
+    assert table.member("Rat").hp == 5 and len(table.state.acted) == 2
+
+
+async def test_healing_that_names_no_action_says_so(duel):  # noqa: F811
+    await duel.player("edit", target="Rowena", attacks="Potion of Healing, heal, 2d4, 2 uses")
+    assert "1 left" in (await duel.player("heal", target="Aldo", amount="2d4 potion")).text
+    assert "0 left" in (await duel.player("heal", target="Aldo", amount="potion of healing")).text
+    assert "nothing was spent" in (await duel.player("heal", target="Aldo", amount="3 PoH")).text
+
+
+@pytest.mark.parametrize(
+    ("command", "given", "left"),
+    [("join", 6, "4/6"), ("join", 4, "4/4"), ("edit", 6, "6/6"), ("edit", 3, "3/3")],
+)
+async def test_a_new_number_of_torches_is_how_many_there_are(table, command, given, left):
+    await table.referee("encounter start")
+    burn = {"counters": "torches 6, ki 3/long rest", "attacks": "Burn, auto, 1, costs 2 torches"}
+    await table.player("join", name="Rowena", hp="9", **burn)
+    await table.referee("add", name="Rat", hp="9")
+    await table.player("attack", target="Rat")
+    who = {"name" if command == "join" else "target": "Rowena"}
+    await table.player(command, counters=f"torches {given}", **who)
+    assert f"torches {left}" in (await table.player.press(table.board, "Act")).text

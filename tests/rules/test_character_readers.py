@@ -1413,6 +1413,8 @@ _CASTER = "Name: Wen\nWizard 3\nHP 17\nINT 16 DEX 14\nsaves int, wis\n"
         ("cantrips - fire bolt\n1st (4) - sleep, shield", "attacks", "shield, reaction"),
         ("cunning action, lucky (reroll 1s), brave", "traits", "brave"),
         ("Attack bonus: +5 melee, +4 ranged\nLongsword 1d8+3", "attacks", "Longsword, +5"),
+        ("To hit: +5 melee / +4 missile\nLongsword 1d8+3", "attacks", "Longsword, +5"),
+        ("Sneak Attack 3d6, Cunning Action, Uncanny Dodge, ,", "attacks", "Uncanny Dodge, re"),
         ("proficient in arcana, history", "checks", "arcana +5, history +5"),
         ("slots: 4 1st / 3 2nd", "counters", "slot2 3/long rest"),
         ("AC 17\nEquipment: splint, rope", "traits", "Splint (dis"),
@@ -1454,3 +1456,16 @@ def test_heroes_skills_with_no_score_are_one_question():
 def test_a_better_first_weapon_stays_the_default():
     old, new = (read(f"{_BASIC}Weapons: {x} (1d8), Bow (1d6)").sheet for x in ("Mace", "Sword"))
     assert [each.name for each in updated(old, old, new)[0].attacks] == ["Sword", "Bow"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["Leather armor AR 2", "Armor: Leather armor 2", "Armor: Hide 2", "Armor: Chainmail AR 2"],
+)
+def test_what_a_heros_armor_stops(line):
+    assert stats(f"Name: Pip\nST 9 DX 13 IQ 11\n{line}")["armor"] == "2"
+
+
+def test_a_class_after_its_level_is_no_list_of_spells():
+    sheet = "Name: Ila\nLevel 5 - Wizard\nHP 27\nAC 12\nSpells: Shield"
+    assert "slot3 2/" in stats(sheet, game=GAMES[GameKey.FIFTH])["counters"]

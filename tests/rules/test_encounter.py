@@ -483,3 +483,21 @@ def test_each_keeps_the_share_of_xp_that_they_were_there_for():
     fight.do(actions.End)
     fight.join("Bo")
     assert [fight[name].earned for name in ("Ann", "Wat", "Bo")] == [120, 60, 100]
+
+
+@pytest.mark.parametrize(("back_in_time", "earned"), [(True, [100, 100]), (False, [0, 200])])
+def test_one_who_leaves_is_not_paid_twice_for_a_resumed_fight(back_in_time, earned):
+    fight = Game(game=GameKey.BASIC)
+    fight.join("Ann")
+    fight.join("Bo")
+    fight.add("Orc", xp=200)
+    fight.hit("Orc")
+    fight.do(actions.End)
+    fight.do(actions.Remove, "Ann")
+    if back_in_time:
+        fight.join("Ann")
+    fight.do(actions.Resume, False)
+    fight.do(actions.End)
+    if not back_in_time:
+        fight.join("Ann")
+    assert [fight[name].earned for name in ("Ann", "Bo")] == earned

@@ -29,7 +29,7 @@ from rules.core.names import fold
 from rules.core.values import replace
 from rules.encounter import Encounter, Event, order
 from rules.encounter import events as ev
-from rules.encounter.combat import attackers, dying, habits
+from rules.encounter.combat import attackers, dying, habits, supplies
 from rules.encounter.combat.attackers import EVERYONE
 from rules.encounter.state import FALLEN, Creature, Status
 from rules.stats import Situation
@@ -131,6 +131,14 @@ def _plain_aim(state: Encounter, acting: Sequence[Creature], name: str) -> str:
     return " → all foes" if found[1:] else f" → {found[0].name}" if found else ""
 
 
+def _lack(acting: Sequence[Creature], name: str) -> str:
+    if not all(habits.is_spent(each, name) for each in acting):
+        return ""
+    lacks = supplies.lacking(acting[0], acting[0].stats.repertoire.choices[name][0])
+    slot = lacks and supplies.next_slot(acting[0], lacks)
+    return f" (needs {slot.name})" if slot else " (spent)"
+
+
 def _actions(
     encounter: str,
     state: Encounter,
@@ -148,7 +156,7 @@ def _actions(
         name: name
         + " (self)" * habits.is_for_oneself(acting[0], name)
         + ("" if is_aimed else _plain_aim(state, acting, name))
-        + " (spent)" * all(habits.is_spent(each, name) for each in acting)
+        + _lack(acting, name)
         for name in acting[0].stats.repertoire.choices
     }
     names, room, menus = list(labels), (LAST_ROW - first_row) * ROW, []

@@ -8,13 +8,15 @@ from discord import app_commands
 from bot.discord.options import Option, options, server_only
 from bot.table import adding, completions
 from bot.table.client import Cog
-from bot.table.context import Interaction, new_key
+from bot.table.context import Interaction, encounter_of, new_key
 from bot.table.options import TARGET, Text
 from bot.table.play import perform
 from bot.table.rolls import refuse_table, saved_for
 from bot.table.stat_options import stat_options
 from rules import RuleError
+from rules.core.names import fold
 from rules.encounter import actions
+from rules.encounter.combat import health
 from rules.encounter.state import Status
 from rules.stats import StatBlock, read_harm, read_healing, read_hit_points, read_options
 
@@ -87,11 +89,16 @@ class Creatures(Cog):
         self, interaction: Interaction, target: Text, amount: Text, temporary: bool = False
     ) -> None:
         """Restore hit points. This raises the down, but never the killed."""
-        healing = read_healing(amount, await saved_for(interaction, amount))
+        user, saved = interaction.user.id, await saved_for(interaction, amount)
         words = re.sub(r"\A.*\d\W*", "", amount)
-        await perform(
-            interaction, actions.Heal(target, healing, temporary, words, by=interaction.user.id)
-        )
+        own = health.called((await encounter_of(interaction)).state, user, amount)
+        is_taken = temporary or fold(amount) in ("full", *map(fold, saved))
+        if own and fold(own[1].name).startswith(fold(amount)) and not is_taken:
+            healer, using = (own[0].id,), own[1].name
+            await perform(interaction, actions.Attack(new_key(), target, using, healer, by=user))
+        else:
+            healing = read_healing(amount, saved)
+            await perform(interaction, actions.Heal(target, healing, temporary, words, by=user))
 
     @app_commands.command()
     @server_only

@@ -46,7 +46,8 @@ def revise_buttons(
 ) -> list[Button]:
     """Offer each way to revise these hits. A reaction is offered at the first that it answers."""
     offered: dict[object, Button] = {}
-    for hit in hits:
+    unseen = set() if referee else {each.id for each in state.creatures if each.hidden}
+    for hit in (each for each in hits if each.blow.target not in unseen):
         for how, name, chooser, *_, secret in revisions.offers(state, hit):
             is_extra = how is Revision.EXTRA
             key = how, name, chooser.id, is_extra and hit.blow.critical

@@ -53,7 +53,10 @@ def theirs_to_use(state: Encounter, user: int) -> list[Creature]:
 
 
 def groups(state: Encounter, user: int) -> list[list[Creature]]:
-    """Return a person's attackers in the sets that attack alike. The hidden come last."""
+    """Return a person's attackers in the sets that attack alike. The hidden come last.
+
+    So do a player's characters who have acted.
+    """
     own = theirs_to_use(state, user)
     lurking = [
         c
@@ -61,7 +64,8 @@ def groups(state: Encounter, user: int) -> list[list[Creature]]:
         if c.hidden and c.status in IN_THE_FIGHT and user in state.referees
     ]
     alike: dict[object, dict[str, Creature]] = {}
-    for each in sorted([*own, *lurking], key=lambda each: each.hidden):
+    acted = () if user in state.referees else state.acted
+    for each in sorted([*own, *lurking], key=lambda each: (each.hidden, each.id in acted)):
         likeness = each.side, each.kind, each.stats.attacks, each.hidden
         alike.setdefault(likeness, {})[each.id] = each
     return [list(each.values()) for each in alike.values()]

@@ -54,7 +54,7 @@ def usual_attack(state: Encounter, creature: Creature) -> str | None:
     last = creature.last.using if creature.last else creature.habit
     # One swing, to finish a foe, is no choice to give up the second.
     swings = (name for name, blows in choices.items() if {b.name for b in blows} == {last})
-    last = max(swings, key=lambda name: len(choices[name]), default=last)
+    last = next((name for name in swings if len(choices[name]) > 1), last)
     for name, blows in choices.items():
         is_single = is_for_one_foe(creature, name)
         # A spell that only holds or charms has done its work, or is a choice to make afresh.
@@ -136,7 +136,8 @@ def plain_targets(state: Encounter, acting: Sequence[Creature], name: str) -> li
         return [each for each in foes(state, user) if not each.is_rising]
     if is_for_one_foe(user, name):
         last = user.last.targets if user.last and len(user.last.targets) == 1 else ()
-        found = (each for each in foes(state, user)[:1] if each.id in last)
+        every = foes(state, user)
+        found = (each for each in every[:1] if each.id in last or not every[1:])
         return [each for each in found if not (each.sleeps or each.is_rising)]
     if blows[0] in user.stats.repertoire.heals:
         friends = (each for each in state.visible_to(None) if each.side == user.side)
@@ -145,7 +146,8 @@ def plain_targets(state: Encounter, acting: Sequence[Creature], name: str) -> li
     is_a_ward = (
         blows[0].targets == 1 and blows[0].effects and attackers.helps(state.rules, blows[0])
     )
-    return [user] if is_a_ward else []
+    has_it = any(each.name == name for each in user.effects_seen(referee=False))
+    return [user] if is_a_ward and not has_it else []
 
 
 def is_for_one_foe(creature: Creature, name: str) -> bool:

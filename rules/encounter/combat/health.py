@@ -1,8 +1,8 @@
 """Healing, by hand or by an action."""
 
 from collections.abc import Iterable, Iterator
-from itertools import islice
 
+from rules.core import limits
 from rules.core.errors import RuleError
 from rules.core.names import fold
 from rules.core.values import replace
@@ -12,8 +12,10 @@ from rules.encounter.combat import dying, effects, influences, supplies
 from rules.encounter.combat.harm import health_change
 from rules.encounter.draft import Draft
 from rules.encounter.events import Note, TemporaryHp, who
-from rules.encounter.state import Creature, Status
-from rules.stats import Verb
+from rules.encounter.state import Creature, Encounter, Status
+from rules.stats import Action, Verb
+
+_PLAIN_WORDS = ("", "hp", "hit points", "healing")
 
 
 def heal(draft: Draft, action: Heal) -> None:
@@ -21,7 +23,7 @@ def heal(draft: Draft, action: Heal) -> None:
     targets = draft.living(draft.find(action.targets))
     if action.amount is not None:
         amount = draft.roll_amount(action.amount, secret=all(each.hidden for each in targets))
-        _pay(draft, action.words, amount)
+        _pay(draft, action.words, amount * len(targets))
         (give_temporary if action.temporary else restore)(draft, targets, amount)
     elif action.temporary:
         raise RuleError("Temporary hit points need a number or dice.")
@@ -29,16 +31,34 @@ def heal(draft: Draft, action: Heal) -> None:
         restore(draft, draft.those_who(targets, lambda c: c.is_wounded, "Unhurt already"), None)
 
 
+def _own(state: Encounter, user: int) -> list[tuple[Creature, Action]]:
+    own = (each for each in state.creatures if each.player == user)
+    return [(each, action) for each in own for action in each.stats.repertoire.heals]
+
+
+def called(state: Encounter, user: int, words: str) -> tuple[Creature, Action] | None:
+    """Return the player's healing action whose name is in these words, or begins with them."""
+    heals, said = _own(state, user), fold(words)
+    named = [each for each in heals if supplies.key_of(each[1].name) in said]
+    begun = [each for each in heals if fold(each[1].name).startswith(said)]
+    if said in _PLAIN_WORDS or not (named or len(begun) == 1):
+        return None
+    return max(named or begun, key=lambda each: len(each[1].name))
+
+
 def _pay(draft: Draft, words: str, amount: int) -> None:
     """Healing that is called Lay on Hands or the like uses up the player's own."""
-    own = (each for each in draft.state.creatures if words and each.player == draft.user)
-    named = ((c, a) for c in own for a in c.stats.repertoire.heals if fold(a.name) == fold(words))
-    for healer, action in islice(named, 1):
-        if action.cost and action.damage and action.damage.mean == action.cost.amount:  # a pool
-            action = replace(action, cost=replace(action.cost, amount=amount))
-        if lacks := supplies.lacking(healer, action):
-            raise RuleError(f"{healer.name} has too little {lacks.name} left.")
-        supplies.spend(draft, healer, action)
+    if not (found := called(draft.state, draft.user, words)):
+        limited = [each for each, action in _own(draft.state, draft.user) if action.is_limited]
+        if limited and fold(words) not in _PLAIN_WORDS:
+            draft.note(Note.NOTHING_SPENT, limited[0], words[: limits.NAME_LENGTH])
+        return
+    healer, action = found
+    if action.cost and action.damage and action.damage.mean == action.cost.amount:  # a pool
+        action = replace(action, cost=replace(action.cost, amount=amount))
+    if lacks := supplies.lacking(healer, action):
+        raise RuleError(f"{healer.name} has too little {lacks.name} left.")
+    supplies.spend(draft, healer, action)
 
 
 def _healable(draft: Draft, targets: Iterable[Creature]) -> Iterator[Creature]:

@@ -183,10 +183,8 @@ def revise(draft: Draft, action: Revise) -> None:
     hit, offer = _wanted(draft, action)
     harm, target = Harm(draft), draft.creatures[hit.blow.target]
     event = Revised(who(offer.chooser), offer.how, offer.name, secret=target.hidden)
-    if offer.action:
-        chooser = supplies.spend(draft, offer.chooser, offer.action)
-        if hit.late and offer.how is Revision.REACTION:
-            supplies.change(draft, chooser, supplies.REACTION, -1)
+    if offer.action and offer.how is Revision.EXTRA:
+        supplies.spend(draft, offer.chooser, offer.action)
     if offer.how in (Revision.REACTION, Revision.RESIST):
         _lessen(draft, harm, hit, offer, replace(event, name="") if offer.secret else event)
     elif offer.how is Revision.KNOCK_OUT:
@@ -234,6 +232,10 @@ def _lessen(draft: Draft, harm: Harm, hit: Hit, offer: Offer, event: Revised) ->
     hit = since[0]
     event = _take_back(draft, since, event)
     target = draft.creatures[id]
+    if reaction:  # paid only now, or hit points that it costs would have been given back
+        target = supplies.spend(draft, target, reaction)
+        if hit.late:
+            target = supplies.change(draft, target, supplies.REACTION, -1)
     lasting = _lasting(game, reaction) if reaction else []
     # What has no end of its own answers only this blow.
     answered = since if lasting else [hit]

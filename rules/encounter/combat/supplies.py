@@ -106,9 +106,11 @@ class SpentError(RuleError):
     """A referee may have it used all the same."""
 
     def __init__(self, creature: Creature, counter: Counter) -> None:
-        lack = (
-            f"no {counter.name} left" if counter.uses.most else f"no counter called {counter.name}"
-        )
+        lack = f"{'too little' if left_of(creature, counter) else 'no'} {counter.name} left"
+        if key_of(counter.name) == _HP and counter not in creature.stats.counters:
+            lack = "too few hit points for that, as it cannot take their last"
+        elif not counter.uses.most:
+            lack = f"no counter called {counter.name}"
         self.lack = f"{creature.name} has {lack}."
         if slot := next_slot(creature, counter):
             self.lack += f" Tick {slot.name} in Act's first menu, or give modifier:{slot.name}."
@@ -151,6 +153,20 @@ def refill(draft: Draft, creature: Creature, when: Collection[Refill]) -> Creatu
         if counter.uses.refill in when:
             creature = change(draft, creature, counter, -counter.uses.most)
     return creature
+
+
+def used_of_new_stock(
+    before: Creature, now: Creature, counted: Collection[str] = ()
+) -> dict[str, int]:
+    """A new number of what never refills, such as torches, is how many there are now."""
+    old = {key_of(each.name): each.uses for each in chain(before.stats.counters, _uses(before))}
+    fresh = {
+        key_of(each.name)
+        for each in chain(now.stats.counters, _uses(now))
+        if not (each.uses.refill or each.uses.recharge or each.heals)
+        if old.get(key_of(each.name)) != each.uses or each.name in counted
+    }
+    return {key: count for key, count in before.used.items() if key not in fresh}
 
 
 def used_beyond_a_go(game: Game, creature: Creature) -> dict[str, int]:

@@ -13,7 +13,7 @@ from rules.encounter.actions import Action, End, Resume
 from rules.encounter.combat import effects
 from rules.encounter.draft import Draft
 from rules.encounter.events import FightEnded, FightResumed
-from rules.encounter.state import Campaign, CombatantT, Encounter, Ongoing
+from rules.encounter.state import Campaign, CombatantT, Creature, Encounter, Ongoing
 
 
 def refuse(draft: Draft, action: Action) -> NoReturn:
@@ -43,12 +43,14 @@ def resume(draft: Draft, action: Resume) -> None:
         rights.require_referee(party, action.by, "Only its referees can bring back an encounter.")
     fight = replace(fight, **{name: getattr(party, name) for name in Campaign.__struct_fields__})
     came = campaign.carried(fight)
+    fought, present = _unpaid(fight, came.creatures), _unpaid(fight, party.creatures)
     fight = replace(
         fight,
+        absent=_unpaid(fight, party.absent),
         name=party.name,
         xp=max(0, party.xp - campaign.spoils(fight).xp),
         cleared_xp=fight.cleared_xp + party.cleared_xp,
-        creatures=_merged(fight, fight.creatures, came.creatures, party.creatures),
+        creatures=_merged(fight, fight.creatures, fought, present),
         units=_merged(fight, fight.units, came.units, party.units),
         day=party.day,
         arrivals=party.arrivals,
@@ -70,6 +72,19 @@ def resume(draft: Draft, action: Resume) -> None:
     draft.befallen = {}
 
 
+def _unpaid(fight: Encounter, creatures: tuple[Creature, ...]) -> tuple[Creature, ...]:
+    """Take back their shares of a fight's XP, which is shared when it ends again."""
+    shares: dict[object, int] = {}
+    for old, new in zip(fight.creatures, campaign.paid(fight, campaign.spoils(fight)), strict=True):
+        # One who has left and joined again has a new id.
+        shares[old.id] = shares[old.player, fold(old.name)] = new.earned - old.earned
+    due = (shares.get(c.id) or shares.get((c.player, fold(c.name)), 0) for c in creatures)
+    return tuple(
+        replace(each, earned=max(0, each.earned - share))
+        for each, share in zip(creatures, due, strict=True)
+    )
+
+
 def _merged(
     fight: Encounter,
     fought: tuple[CombatantT, ...],
@@ -85,10 +100,6 @@ def _merged(
         elif new := now.pop(old.id, None):
             was = asdict(then[old.id])
             changes = {name: value for name, value in asdict(new).items() if value != was[name]}
-            if "earned" in changes:  # the fight's own XP is shared when it ends again
-                changes["earned"] = max(
-                    0, asdict(old)["earned"] + changes["earned"] - was["earned"]
-                )
             if "effects" in changes:
                 its_own = [each for each in old.effects if not campaign.outlasts_a_fight(each)]
                 changes["effects"] = (*its_own, *_in(fight, new.effects))

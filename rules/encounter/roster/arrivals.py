@@ -5,7 +5,7 @@ from rules.core.names import fold
 from rules.core.values import replace
 from rules.encounter import campaign, rights
 from rules.encounter.actions import Add, Join, Remove
-from rules.encounter.combat import effects, losses
+from rules.encounter.combat import effects, losses, supplies
 from rules.encounter.draft import Draft, open_name
 from rules.encounter.events import Described, Joined, Note, StatsSet, who
 from rules.encounter.order import go_on_entering
@@ -117,7 +117,7 @@ def _as_they_left(draft: Draft, character: Creature, before: Creature) -> None:
         hp=hp,
         status=before.status,
         dying=before.dying,
-        used=before.used,
+        used=supplies.used_of_new_stock(before, character),
         effects=lasting,
     )
     if draft.put(back).is_wounded or back.used or back.effects_seen(referee=False):

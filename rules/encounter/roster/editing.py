@@ -5,7 +5,7 @@ from rules.core.errors import RuleError
 from rules.core.values import replace
 from rules.encounter import moments, rights
 from rules.encounter.actions import Edit
-from rules.encounter.combat import dying, losses
+from rules.encounter.combat import dying, losses, supplies
 from rules.encounter.draft import Draft, only
 from rules.encounter.events import HpSet, Note, StatsSet, StatusSet, who
 from rules.encounter.order import go_on_entering
@@ -74,7 +74,7 @@ def restat(
 ) -> None:
     """Give the creatures each stat that was typed, apart from hit points."""
     for creature in map(draft.now, creatures):
-        _set_stats(draft, creature, stats, stats.added_to(creature.stats) if adds else stats)
+        _set_stats(draft, creature, stats, adds=adds)
     if stats.side is not None:
         side = draft.side(stats.side)
         moving = [draft.now(each) for each in creatures if each.side != side]
@@ -125,13 +125,17 @@ def set_points(draft: Draft, creature: Creature, hp: int | None, max_hp: int | N
         draft.tell(StatusSet(who(creature), after.status, secret=creature.hidden))
 
 
-def _set_stats(draft: Draft, creature: Creature, typed: StatBlock, stats: StatBlock) -> None:
+def _set_stats(draft: Draft, creature: Creature, typed: StatBlock, *, adds: bool) -> None:
+    stats = typed.added_to(creature.stats) if adds else typed
     if stats.morale is not None and creature.is_character:
         raise RuleError(
             "A player's character never tests morale. "
             "For a retainer's loyalty, give checks:loyalty 2d6<=7, and use /check."
         )
-    draft.put(replace(creature, stats=stats.in_a_fight().over(creature.stats)))
+    after = draft.put(replace(creature, stats=stats.in_a_fight().over(creature.stats)))
+    if creature.used:
+        counted = [each.name for each in typed.counters if adds]
+        draft.put(replace(after, used=supplies.used_of_new_stock(creature, after, counted)))
     if (told := typed.in_a_fight().without("initiative")) != StatBlock():
         draft.tell(StatsSet(who(creature), told, secret=not creature.is_character))
     tell_of_replaced(draft, creature, stats)

@@ -81,7 +81,7 @@ class Actions:
                 actions.add(fold(line.partition(",")[0]))
                 continue
             listed = named.level_in(line.partition(":")[0]) if SPELL_LEVEL.match(line) else None
-            for text in _each_weapon(line, is_called_one, bool(heading)):
+            for text in filter(None, _each_weapon(line, is_called_one, bool(heading))):
                 weapon = read_weapon(text, is_called_one, heading)
                 if weapon and heading == "spells":
                     weapon = self._as_spell(weapon, fold(text), is_cantrip=listed == 0)

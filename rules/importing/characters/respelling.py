@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 
 from rules.core.names import fold
+from rules.importing.characters.fifth import HIT_DICE
 from rules.importing.characters.labels import LABEL, SECTIONS
 from rules.importing.characters.layout import NO_TICK, TICK
 from rules.stats import ABILITIES
@@ -15,6 +16,7 @@ _ORDINAL = r"\d(?:st|nd|rd|th)"
 _LEVEL = rf"(?:level \d|{_ORDINAL}(?:[ -]level)?)"
 _IN_WORDS = {"first": "1st", "second": "2nd", "third": "3rd", "fourth": "4th", "fifth": "5th"}
 _ABILITY = "|".join(ABILITIES)
+_CLASSES = "|".join([*HIT_DICE, "thief", "magic-user", "elf", "dwarf", "halfling"])
 _AND = r"(?:,| and| &| \+) "
 _OF_STATS = "|".join(SECTIONS[each] for each in ("saves", "checks", "stats"))
 _THIEF_SKILLS = {
@@ -22,7 +24,10 @@ _THIEF_SKILLS = {
     **{"MS": "move silently", "OL": "open locks", "PP": "pick pockets"},
 }
 _THIEFS = re.compile(rf"\b({'|'.join(_THIEF_SKILLS)})(?=:? \d)")
-_WORN = "cloth|padded|leather|chain(?: ?mail)?|mail|scale|plate|shield|buckler|helm"
+_WORN = (
+    "(?:cloth|padded|hide|leather|brigandine|chain(?: ?mail)?|mail|scale|plate|shield|buckler|helm)"
+    "(?: armou?r)?"
+)
 _OF_HEROES = re.compile(r"(?i)\b(?:dx|iq|endurance)\W{1,4}\d\d?\b")
 _ARMOR_LINE = re.compile(r"(?i)\b(armou?r(?: rating)?\W)(.{1,200})")
 
@@ -42,17 +47,24 @@ _OF_SLOTS = _compiled(
         rf"(\A|, )([1-4]) ?x? ({_ORDINAL}[ -]level) (?:spell )?slots": r"\1\3 (\2 slots)",
     }
 )
-_UNDER_SPELLS = _compiled({r"\A(?:save )?dc\b(?=:? \d\d)": "Spell DC"})
+_UNDER_SPELLS = _compiled(
+    {r"\A(?:save )?dc\b(?=:? \d\d)": "Spell DC", rf"\A({_LEVEL}) -(?= [a-z])": r"\1:"}
+)
 _ANYWHERE = _compiled(
     {
+        rf"\A(level \d\d?) - (?=[a-z -]{{0,30}}\b(?:{_CLASSES})\Z)": r"\1 ",
+        r"\A(?=sneak attack:? \(?\d+d6\)?, [a-z]+ [a-z]+,)": "Features: ",
+        r"\Anormal (?:man|woman)\Z": "Class: Normal human",
         r"\Aspell:(?= [a-z])": "Spells:",  # unlike the save
         rf"\A({_LEVEL} \([1-4])\)(?::| -)(?= [a-z])": r"\1 slots):",
-        rf"\A({_LEVEL}) -(?= [a-z])": r"\1:",
         r"\Aspell(?:casting:?)? (?:save )?dc:? (\d\d)[ ,/]+(?:attack:? )?(\+\d\d?)(?: to hit)?\Z": (
             r"Spell DC \1, spell attack \2"
         ),
         r"(?=.*spell attack)\A(.*?, )save dc\b": r"\1spell dc",
         r"(spell attack.*, )save dc\b": r"\1spell dc",
+        r"\b(?:attack bonus|to hit):? ([-+]\d) melee[,/ ]+([-+]\d) (?:missiles?|ranged)": (
+            r"Attack bonus: \1 melee, \2 missile"
+        ),
         # B/X and 2e print them in the same order.
         r"\b(?:sv|saves?):? " + " ?/ ?".join([r"(\d\d?)"] * 5) + r"(?![\d/])": (
             r"Saves: D\1 W\2 P\3 B\4 S\5"
@@ -67,13 +79,13 @@ _STOPS = _compiled(
     {
         r"(?<=[a-z]{3}) \(-(\d)(?: hits?)?(, [^()]*)?\)": r" (AR \1\2)",
         r"(?<=[a-z]{3}),? (?:-|stops )(\d)\b(?: hits?)?(?! ?dx|[^()]*\))": r" (AR \1)",
-        rf"\b({_WORN}) (\d)(?=,|\Z)": r"\1 (AR \2)",
+        rf"\b({_WORN}),? (?:ar:? ?-?)?(\d)(?=,|\Z)": r"\1 (AR \2)",
     }
 )
 _ARMOR_FIRST = _compiled(
     {
-        rf"(?m)^(?:[a-z]+ )?(?:{_WORN}) (?=ar:? ?-?\d)": "",
-        rf"(?m)^((?:[a-z]+ )?(?:{_WORN}))(?: armou?r)?(?=,? (?:stops |\(?-)\d)": r"Armor: \1",
+        rf"(?m)^(?:[a-z]+ )?{_WORN} (?=ar:? ?-?\d)": "",
+        rf"(?m)^((?:[a-z]+ )?{_WORN})(?=,? (?:stops |\(?-)\d)": r"Armor: \1",
         r"(?<=[(,] )(-\d) dx\b": r"DX \1",
     }
 )
