@@ -406,7 +406,7 @@ def test_an_action_can_cost_hit_points_but_never_the_last():
     fight = duel(ann="Bolt, auto, 2, costs 20 hp")
     fight.attack("Ogre", "Ann", "Bolt")
     assert (fight["Ann"].hp, fight["Ogre"].hp) == (20, 98)
-    with pytest.raises(RuleError, match="no hp left"):
+    with pytest.raises(RuleError, match="too few hit points"):
         fight.attack("Ogre", "Ann", "Bolt")
 
 
