@@ -352,3 +352,12 @@ async def test_a_new_number_of_torches_is_how_many_there_are(table, command, giv
     who = {"name" if command == "join" else "target": "Rowena"}
     await table.player(command, counters=f"torches {given}", **who)
     assert f"torches {left}" in (await table.player.press(table.board, "Act")).text
+
+
+async def test_a_long_name_gives_way_to_its_first_word(table):
+    await table.referee("encounter start", morale="off")
+    for name in "Brannoc Ironhand of Hesk", "Wat":
+        await table.player("join", name=name, hp="30", attacks="Broadsword, auto, 1")
+    await table.referee("add", name="Hobgoblin", hp="9")
+    wanted = {"Brannoc and the rest: attack, done", "Brannoc: Broadsword → Hobgoblin"}
+    assert wanted <= set(labels(table.board))

@@ -19,6 +19,8 @@ from rules.encounter.state import Creature, Status
 
 Controls = tuple[tuple[Button, ...], tuple[Menu, ...]]
 
+_AND_THE_REST = " and the rest: attack, done"
+_LEAST_FIRST_NAME = 4  # “Sir” names nobody
 _LEAST_NAME = 12
 _MOST_USUAL = 6
 
@@ -78,6 +80,15 @@ def auto_run_button(encounter: str, state: Encounter) -> Button:
     return Button(label, buttons.AutoRun(encounter, not state.auto_run).id)
 
 
+def _called(state: Encounter, creature: Creature, room: int) -> str:
+    """A name that is too long gives way to its first word, if that is nobody else's."""
+    first = creature.name.partition(" ")[0]
+    if len(creature.name) <= room or len(first) < _LEAST_FIRST_NAME:
+        return shorten(creature.name, room)
+    namesakes = (c for c in state.creatures if c.player and c.name.partition(" ")[0] == first)
+    return shorten(first if sum(1 for _ in namesakes) == 1 else creature.name, room)
+
+
 def usual(encounter: str, state: Encounter) -> Controls:
     """Offer each character's usual attack: on its last target, or on another from a menu."""
     moment, offered, prompts = order.moment(state), [], []
@@ -89,7 +100,7 @@ def usual(encounter: str, state: Encounter) -> Controls:
         # A label that is too long gives way before the target, who must not be mistaken.
         aim = f" → {foes[0].name}"
         room = max(_LEAST_NAME, LABEL_ROOM - len(f"{aim}, done"))
-        who = shorten(creature.name, max(room // 2, room - len(using)) - 2)
+        who = _called(state, creature, max(room // 2, room - len(using)) - 2)
         label = shorten(using if is_alone else f"{who}: {using}", room) + aim
         press = buttons.Usual(encounter, moment, creature.id, mark_of(using), foes[0].id, ends_go)
         offered.append(Button(label + ", done" * ends_go, press.id, "danger"))
@@ -101,7 +112,8 @@ def usual(encounter: str, state: Encounter) -> Controls:
         if not ends_go and creature.player not in several:
             several.add(creature.player)
             press_all = buttons.AllUsual(encounter, moment, creature.id)
-            offered.insert(-1, Button(f"{who} and the rest: attack, done", press_all.id, "danger"))
+            all_of_them = _called(state, creature, LABEL_ROOM - len(_AND_THE_REST)) + _AND_THE_REST
+            offered.insert(-1, Button(all_of_them, press_all.id, "danger"))
         has_others |= ends_go and len(creature.stats.repertoire.choices) > 1
         if ends_go and foes[1:]:
             prompts.append(using)
