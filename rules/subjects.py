@@ -8,7 +8,7 @@ from rules.core.errors import RuleError
 from rules.core.names import NotFoundError, fold, pick, tidy
 from rules.dice import is_notation
 from rules.encounter import Encounter, rights
-from rules.encounter.state import Unit
+from rules.encounter.state import Creature, Unit
 from rules.encounter.targets import select
 from rules.games import NO_GAME
 from rules.morale import EXAMPLES, Rating, find_rating
@@ -78,6 +78,16 @@ def of_morale(typed: str, state: Encounter | None, user: int) -> Rating | None:
         return rating
     select(typed, creatures, "creature")
     return None
+
+
+def creatures_begun(typed: str, state: Encounter | None, user: int) -> list[Creature]:
+    """Return a referee's creatures that a word may be short for, as "bear" is for "Cave bear"."""
+    if not state or user not in state.referees:
+        return []
+    try:
+        return select(typed, state.visible_to(user), "creature", loose=True).found
+    except RuleError:
+        return []
 
 
 def units_begun(typed: str, state: Encounter | None) -> list[Unit]:

@@ -87,7 +87,7 @@ BASIC_FANTASY = {
         "attacks": "Bite, THAC0 16, 1d6, petrify or petrified",
         "resist": "+slashing; immune piercing",
     },
-    "Spectre": {"attacks": "Touch, THAC0 14, Drained for 1 round"},
+    "Spectre": {"attacks": "Touch, THAC0 14, Drained"},
     "Unicorn": {
         "attacks": "Full attack = 2x Hoof + Horn; Hoof, THAC0 16, 1d8; Horn, THAC0 13, 1d6+3"
     },

@@ -1,5 +1,6 @@
 """Starting a campaign's next fight, for every command and button that does."""
 
+from bot.discord.answers import send
 from bot.discord.reply import Reply
 from bot.store.encounters import TrackedEncounter
 from bot.table import live_board
@@ -8,7 +9,7 @@ from bot.table.play import perform
 from bot.table.views import story
 from rules.encounter import Encounter, actions
 from rules.encounter.campaign import open_encounter
-from rules.encounter.events import Continued
+from rules.encounter.events import Checked, Continued
 from rules.encounter.secrecy import for_table
 from rules.encounter.undo import Privacy, Step
 
@@ -38,5 +39,7 @@ async def start(
         await live_board.post(interaction, encounter, Reply((notice,)))
     else:
         await live_board.post(interaction, encounter)
+    if blind := [each for each in first.events if isinstance(each, Checked)]:
+        await send(interaction, Reply((story.card(blind),)), private=True)
     if party:
         await live_board.retire(interaction, party)

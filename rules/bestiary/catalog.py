@@ -53,6 +53,8 @@ class Catalog:
             if not typed.startswith(f"{spoken} ")
         }
         near = get_close_matches(typed, keys, 1, _LEAST_LIKENESS)
+        # Two letters swapped are too much of a short name for that.
+        near = near or [each for each in keys if sorted(each) == sorted(typed)]
         return self.get(keys[near[0]]) if near else None
 
     @cached_property

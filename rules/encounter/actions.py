@@ -61,6 +61,7 @@ class Damage(Action, frozen=True):
     harm: stat.Action
     ignore_armor: bool = False
     key: str = "blow"  # for the ids of its blows
+    words: str = ""  # its comment
 
 
 class Attack(Action, frozen=True):

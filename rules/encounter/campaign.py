@@ -11,7 +11,7 @@ from rules.encounter import order, settings, turns
 from rules.encounter.actions import Configure
 from rules.encounter.combat import effects, influences, supplies, ties
 from rules.encounter.draft import Draft
-from rules.encounter.events import CameOver, Continued, Event, Opened, Spoils, who
+from rules.encounter.events import CameOver, Checked, Continued, Event, Opened, Spoils, who
 from rules.encounter.state import (
     FALLEN,
     STANDING,
@@ -49,6 +49,9 @@ def open_encounter(
         points = (each.hp, each.max_hp) if each.is_character else (None, None)
         seen = dict.fromkeys(effect.name for effect in each.effects_seen(referee=False))
         draft.tell(CameOver(who(each), *points, tuple(seen)))
+    for call in last.calls[-1:]:  # its card closes now, which is when surprise is judged
+        if call.blind and call.moment == order.moment(last):
+            draft.events += (Checked(call.asked, each, secret=True) for each in call.attempts)
     turns.roll_missing_initiative(draft)
     return draft.finish(), draft.events
 

@@ -114,7 +114,7 @@ class Note(StrEnum):
     NOT_REACHED = auto()
     UNAFFECTED = auto()
     NOT_ITS_SORT = auto()  # by its size, type or race
-    NOTHING_SPENT = auto()  # what healing was called
+    NOTHING_SPENT = auto()  # on healing
     UNMEASURED = auto()  # what it lacks
     NOBODY_LEFT = auto()  # the blows that were not made
     COMMANDED_WITH_ITS_SIDE = auto()  # the side

@@ -65,7 +65,7 @@ def prose(paragraphs: list[str]) -> str:
 
 def riders(printed: str, text: str) -> list[str]:
     """Return what a blow brings besides damage. Poison kills only where the text says so."""
-    found = ["Drained for 1 round"] if re.search(r"(?:energy|level) drain", printed) else []
+    found = ["Drained"] if re.search(r"(?:energy|level) drain", printed) else []
     for word, (save, effect, kills) in _RIDERS.items():
         if word not in printed or re.search("breath|gaze", printed):
             continue

@@ -55,6 +55,10 @@ class Counter(Value, frozen=True):
     uses: Uses
     heals: Amount | None = None  # for each that is spent, as with hit dice
 
+    @property
+    def is_stock(self) -> bool:
+        return not (self.uses.refill or self.uses.recharge or self.heals)
+
     def __str__(self) -> str:
         return f"{self.name} " + (
             f"{self.uses.most}{str(self.heals)[1:]}" if self.heals else str(self.uses)

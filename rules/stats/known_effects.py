@@ -46,6 +46,7 @@ _OLD_SCHOOL = (
 _LISTS = {
     "plain": (),
     "basic": (
+        "Drained",  # a reminder, since levels are the referee's to take
         *_OLD_SCHOOL,
         "Blinded (no attacks)",
         "Bless (+1 attacks, +1 damage, +1 morale) for 6 turns",

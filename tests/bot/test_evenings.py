@@ -109,7 +109,7 @@ class Game(Evening):
         """Make the next usual attack, or else do what is left to the referee."""
         on = self.controls
         if usual := next((x for x in labels(on) if x.endswith(", done")), None):
-            named = (name for name in self.players if usual.startswith(name[:8]))
+            named = (name for name in self.players if usual.startswith(name.split()[0][:8]))
             name = next(named, None) or next(filter(self.is_able, self.players))
             return await self.press(self.players[name], usual, on)
         moves = ("Run", "Next", "End round", "End turn", "Roll initiative")

@@ -489,7 +489,7 @@ async def test_in_a_shared_go_each_has_act_done_and_a_label_that_names_the_attac
     await table.player("join", name="Wenna the Grey of Ashdale", hp="9", attacks=attacks)
     await table.other("join", name="Odo", hp="9", attacks=attacks)
     await table.referee("add", name="Lizardfolk", hp="9", armor=0)
-    assert "Wenna th…: Fireball → Lizardfolk, done" in labels(table.board)
+    assert "Wenna: Fireball → Lizardfolk, done" in labels(table.board)
     panel = (await table.player.press(table.board, "Act, done")).message
     await table.player.choose(panel, "Lizardfolk")
     await table.player.press(panel, "Kick")

@@ -88,7 +88,7 @@ async def test_a_name_that_asks_for_hiding_is_not_announced(fight, name):
 async def test_morale_for_a_bestiarys_name_leaves_a_longer_name_alone(table):
     await table.referee("encounter start")
     await table.referee("add", name="Dire Wolf", hp="9", morale="Cowardly")
-    assert "Dire" not in (await table.referee("morale", who="Wolf")).text
+    assert "Dire" not in (await table.referee("morale", who="Wolf")).title
     assert "Dire Wolf" in (await table.referee("damage", target="wolf", amount="1")).text
 
 

@@ -117,54 +117,6 @@ async def test_one_who_is_away_spends_no_slot_and_holds_up_no_check(duel):  # no
     assert "Rowena: 10" in card.text
 
 
-async def test_one_tap_makes_the_attacks_of_all_a_players_characters(table):
-    await table.referee("encounter start", morale="off")
-    for person, name in (table.player, "Rowena"), (table.player, "Wat"), (table.other, "Aldo"):
-        await person("join", name=name, hp="30", attacks="Dart, auto, 1")
-    await table.referee("add", name="Rat", hp="9", attacks="Bite, auto, 2")
-    assert (await table.bystander.press(table.board, "Rowena and the rest: attack, done")).refused
-    await table.player.press(table.board, "Rowena and the rest: attack, done")
-    assert (table.member("Rat").hp, table.state.done) == (7, (table.player.id,))
-    assert "Rowena and the rest: attack, done" not in labels(table.board)
-
-
-async def test_act_names_the_target_that_goes_without_saying(duel):  # noqa: F811
-    spells = "Ward, auto, Mage Armor, one target; Mend, heal, 3; Doze, auto, Asleep, 5d8 hit points"
-    await duel.player("edit", target="Rowena", attacks=f"Kick, auto, 1; {spells}")
-    panel = (await duel.player.press(duel.board, "Act")).message
-    assert labels(panel)[:4] == ["Kick", "Ward → Rowena", "Mend", "Doze → all foes"]
-    assert "Choose a target" in (await duel.player.press(panel, "Kick")).refused
-    await duel.player("attack", target="Goblin 2", using="Kick")
-    await duel.referee("damage", target="Aldo", amount="30")
-    panel = (await duel.player.press(duel.board, "Act")).message
-    await duel.player.press(panel, "Kick → Goblin 2")
-    await duel.player.press(panel, "Mend → Aldo")
-    assert (duel.member("Goblin 2").hp, duel.member("Aldo").hp) == (2, 3)
-    await duel.referee("status", target="Goblin 2", state="killed")
-    assert "Choose a target" in (await duel.player.press(panel, "Kick → Goblin 2")).refused
-
-
-async def test_a_reaction_is_offered_again_with_the_go_that_would_close_it(duel):  # noqa: F811
-    await duel.other("edit", target="Aldo", attacks="Dart, auto, 2; Shield, reaction")
-    await duel.referee("attack", attacker="Goblin 1", target="Aldo", using="Jab, +2, 3", faces=[9])
-    await duel.player.press(duel.board, "Dart → Goblin 1, done")
-    await duel.referee("next")
-    await duel.other.press(newest(duel), "Shield")
-    assert duel.member("Aldo").hp == 30
-
-
-async def test_a_torch_that_goes_out_is_lit_again_with_one_tap(table):
-    await table.referee("encounter start", game="B/X")
-    await table.player("join", name="Wren", hp="4", counters="torches 3")
-    await table.referee.press(table.board, "Explore")
-    await table.player("effect", target="Wren", name="Torch", until="1 turn")
-    out = await table.referee("next")
-    assert "own character" in (await table.other.press(out.message, "Wren: light another")).refused
-    await table.player.press(out.message, "Wren: light another")
-    assert "Torch (60 minutes)" in table.board_text and "torches 2/3" in table.board_text
-    assert "Torch ends" in (await table.referee("status", target="Wren", state="killed")).text
-
-
 async def test_it_waits_while_an_area_spell_goes_on(auto):
     aura = "Dart, auto, 2; Aura, auto, 1, area, 1/day, lasts 1 minute"
     await auto.player("edit", target="Rowena", attacks=aura)
@@ -206,12 +158,6 @@ async def test_going_away_starts_no_fight(table):
     assert not up(table)
 
 
-async def test_act_never_takes_a_friend_for_the_last_foe(duel):  # noqa: F811
-    await duel.player("attack", target="Aldo", using="Kick")
-    panel = (await duel.player.press(duel.board, "Act")).message
-    assert "Choose a target" in (await duel.player.press(panel, "Dart")).refused
-
-
 async def test_a_hidden_effect_that_keeps_one_up_is_not_named(duel):  # noqa: F811
     pact = {"name": "Pact", "does": "drops to 1 hp once a day", "hidden": True}
     await duel.referee("effect", target="Rowena", **pact)
@@ -237,23 +183,6 @@ async def test_going_away_rolls_a_check_that_waits(duel):  # noqa: F811
     card = await duel.referee("check", what="perception")
     assert card.pings == [duel.player.id]  # Aldo has no such check to wait for
     assert "10" in (await duel.player("status", target="Rowena", state="away", faces=[9])).text
-
-
-async def test_healing_that_names_an_action_pays_for_it(duel):  # noqa: F811
-    hands = {"attacks": "Lay on Hands, heal, 5, costs 5 hands", "counters": "hands 15/long rest"}
-    await duel.player("edit", target="Rowena", **hands)
-    both = await duel.player("heal", target="Aldo, Rowena", amount="6 (lay on hand)")
-    assert "3 left" in both.text
-    assert (
-        "too little" in (await duel.player("heal", target="Aldo", amount="4 Lay on Hands")).refused
-    )
-
-
-async def test_one_swing_leaves_both_as_the_usual_attack(duel):  # noqa: F811
-    attacks = "Dart, auto, 1; Twice = 2x Dart; Surge = 4x Dart"
-    await duel.player("edit", target="Rowena", attacks=attacks)
-    await duel.player("attack", target="Goblin 1", using="Dart")
-    assert "Twice → Goblin 1, done" in labels(duel.board)
 
 
 async def test_it_goes_on_when_an_extra_kills_the_one_who_is_up(auto):
@@ -282,25 +211,6 @@ async def test_it_leaves_a_caster_to_the_referee(auto):
     assert (up(auto), blow.pings) == (["Mage"], [auto.referee.id])
 
 
-async def two_with_no_order(table):
-    await table.referee("encounter start", morale="off")
-    for person, name in (table.player, "Rowena"), (table.other, "Aldo"):
-        await person("join", name=name, hp="30", attacks="Dart, auto, 1")
-    await table.referee("add", name="Rat", hp="9", attacks="Bite, auto, 2")
-    await table.player("next")
-
-
-async def test_the_last_to_type_next_calls_the_referee(table):
-    await two_with_no_order(table)
-    assert (await table.other("next")).pings == [table.referee.id]
-
-
-async def test_the_referee_is_called_when_the_last_who_is_awaited_falls(table):
-    await two_with_no_order(table)
-    fall = await table.player("damage", target="Aldo", amount="30")
-    assert "Everyone is done" in fall.text and fall.pings == [table.referee.id]
-
-
 async def test_an_extra_on_an_ambush_does_not_begin_the_fight(table):
     await table.referee("encounter start", game="5e", auto_run=True)
     own = {"hp": "30", "initiative": "5", "attacks": "Dart, +30, 1; Sneak, extra, 1"}
@@ -309,55 +219,3 @@ async def test_an_extra_on_an_ambush_does_not_begin_the_fight(table):
     blow = await table.player("attack", target="Rat", faces=[9])
     await table.player.press(blow.message, "+ Sneak")
     assert (table.member("Rat").hp, table.member("Rowena").hp) == (7, 30)
-
-
-async def test_a_reaction_that_costs_hit_points_is_paid_for(duel):  # noqa: F811
-    await duel.player("edit", target="Rowena", ac="10", attacks="Shield, reaction, costs 2 hp")
-    await duel.referee("edit", target="Goblin 1", attacks="Bite, +0, 1")
-    bite = await duel.referee("attack", attacker="Goblin 1", target="Rowena", faces=[11])
-    await duel.player.press(bite.message, "Shield")
-    assert duel.member("Rowena").hp == 28
-
-
-async def test_act_done_leaves_the_go_open_for_a_players_retainer(table):
-    await table.referee("encounter start", morale="off")
-    attacks = "Dart, auto, 1; Sling, auto, 2"
-    for person, name in (table.player, "Rowena"), (table.player, "Wat"), (table.other, "Aldo"):
-        await person("join", name=name, hp="30", attacks=attacks)
-    await table.referee("add", name="Rat", hp="9")
-    for done in (), (table.player.id,):
-        panel = await table.player.press(table.board, "Act, done")
-        await table.player.press(panel.message, "Sling → Rat")
-        assert table.state.done == done
-    assert table.member("Rat").hp == 5 and len(table.state.acted) == 2
-
-
-async def test_healing_that_names_no_action_says_so(duel):  # noqa: F811
-    await duel.player("edit", target="Rowena", attacks="Potion of Healing, heal, 2d4, 2 uses")
-    assert "1 left" in (await duel.player("heal", target="Aldo", amount="2d4 potion")).text
-    assert "0 left" in (await duel.player("heal", target="Aldo", amount="potion of healing")).text
-    assert "nothing was spent" in (await duel.player("heal", target="Aldo", amount="3 PoH")).text
-
-
-@pytest.mark.parametrize(
-    ("command", "given", "left"),
-    [("join", 6, "4/6"), ("join", 4, "4/4"), ("edit", 6, "6/6"), ("edit", 3, "3/3")],
-)
-async def test_a_new_number_of_torches_is_how_many_there_are(table, command, given, left):
-    await table.referee("encounter start")
-    burn = {"counters": "torches 6, ki 3/long rest", "attacks": "Burn, auto, 1, costs 2 torches"}
-    await table.player("join", name="Rowena", hp="9", **burn)
-    await table.referee("add", name="Rat", hp="9")
-    await table.player("attack", target="Rat")
-    who = {"name" if command == "join" else "target": "Rowena"}
-    await table.player(command, counters=f"torches {given}", **who)
-    assert f"torches {left}" in (await table.player.press(table.board, "Act")).text
-
-
-async def test_a_long_name_gives_way_to_its_first_word(table):
-    await table.referee("encounter start", morale="off")
-    for name in "Brannoc Ironhand of Hesk", "Wat":
-        await table.player("join", name=name, hp="30", attacks="Broadsword, auto, 1")
-    await table.referee("add", name="Hobgoblin", hp="9")
-    wanted = {"Brannoc and the rest: attack, done", "Brannoc: Broadsword → Hobgoblin"}
-    assert wanted <= set(labels(table.board))

@@ -1415,6 +1415,7 @@ _CASTER = "Name: Wen\nWizard 3\nHP 17\nINT 16 DEX 14\nsaves int, wis\n"
         ("Attack bonus: +5 melee, +4 ranged\nLongsword 1d8+3", "attacks", "Longsword, +5"),
         ("To hit: +5 melee / +4 missile\nLongsword 1d8+3", "attacks", "Longsword, +5"),
         ("Sneak Attack 3d6, Cunning Action, Uncanny Dodge, ,", "attacks", "Uncanny Dodge, re"),
+        ("Cantrips: Fire Bolt\nLevel 1 - Shield", "attacks", "Shield, reaction"),
         ("proficient in arcana, history", "checks", "arcana +5, history +5"),
         ("slots: 4 1st / 3 2nd", "counters", "slot2 3/long rest"),
         ("AC 17\nEquipment: splint, rope", "traits", "Splint (dis"),

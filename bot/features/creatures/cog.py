@@ -15,8 +15,10 @@ from bot.table.rolls import refuse_table, saved_for
 from bot.table.stat_options import stat_options
 from rules import RuleError
 from rules.core.names import fold
+from rules.dice import words_in
 from rules.encounter import actions
 from rules.encounter.combat import health
+from rules.encounter.combat.attacks import read_words
 from rules.encounter.state import Status
 from rules.stats import StatBlock, read_harm, read_healing, read_hit_points, read_options
 
@@ -73,10 +75,9 @@ class Creatures(Cog):
     ) -> None:
         """Deal damage, and roll any morale tests that it sets off."""
         harm = read_harm(amount, save, await saved_for(interaction, amount))
-        await perform(
-            interaction,
-            actions.Damage(target, harm, ignore_armor, new_key(), by=interaction.user.id),
-        )
+        words, user = read_words(amount.partition("#")[2]), interaction.user.id
+        damage = actions.Damage(target, harm, ignore_armor, new_key(), words, by=user)
+        await perform(interaction, damage)
 
     @app_commands.command()
     @server_only
@@ -90,14 +91,18 @@ class Creatures(Cog):
     ) -> None:
         """Restore hit points. This raises the down, but never the killed."""
         user, saved = interaction.user.id, await saved_for(interaction, amount)
-        words = re.sub(r"\A.*\d\W*", "", amount)
         own = health.called((await encounter_of(interaction)).state, user, amount)
         is_taken = temporary or fold(amount) in ("full", *map(fold, saved))
-        if own and fold(own[1].name).startswith(fold(amount)) and not is_taken:
+        if own and not is_taken and re.match(r"\s*(?!d\d)[^\W\d]", amount):
             healer, using = (own[0].id,), own[1].name
+            if not fold(using).startswith(fold(amount)):
+                raise RuleError(
+                    f"Give {using} alone, or after a number. {health.FOR_A_HIGHER_SLOT}"
+                )
             await perform(interaction, actions.Attack(new_key(), target, using, healer, by=user))
         else:
             healing = read_healing(amount, saved)
+            words = read_words(words_in(amount, saved)) if healing is not None else ""
             await perform(interaction, actions.Heal(target, healing, temporary, words, by=user))
 
     @app_commands.command()

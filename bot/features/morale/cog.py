@@ -11,7 +11,7 @@ from bot.discord.press import Press
 from bot.discord.reply import PAGE
 from bot.discord.routing import on_press
 from bot.features.morale import buttons
-from bot.features.morale.views import cornered_reply, tests_reply, which_reply
+from bot.features.morale.views import cornered_reply, tests_reply, untracked_reply, which_reply
 from bot.table import completions
 from bot.table.buttons import Show
 from bot.table.client import Cog
@@ -55,6 +55,12 @@ async def _of_entry(interaction: Interaction, who: str) -> Rating:
             "Give it one with /bestiary save."
         )
     return parse_rating(str(rating))
+
+
+async def _tell_of_namesakes(interaction: Interaction, who: str) -> None:
+    """/damage would have taken "bear" for the Cave bear, so this must not seem to have."""
+    if here := subjects.creatures_begun(who, await state_here(interaction), interaction.user.id):
+        await send(interaction, untracked_reply([each.name for each in here]), private=True)
 
 
 async def test(
@@ -129,6 +135,7 @@ class Morale(Cog):
             rating = await _of_entry(interaction, who)
         if rating:
             await test(interaction, rating, count, conditions, show)
+            await _tell_of_namesakes(interaction, who)
         elif count > 1:
             raise RuleError("Creatures of the encounter each test once, so leave out count.")
         else:
@@ -142,5 +149,6 @@ class Morale(Cog):
         """See what a fleeing creature does when it cannot run."""
         if rating := await _untracked(interaction, who):
             await corner(interaction, buttons.Corner(show, str(rating)))
+            await _tell_of_namesakes(interaction, who)
         else:
             await perform(interaction, actions.Corner(who, by=interaction.user.id), show=show)

@@ -14,6 +14,7 @@ from bot.table.views.morale import (
     test_card,
     test_lines,
 )
+from bot.table.views.words import names
 from rules.morale import BREAKS, Conditions, Cornering, Rating, Reaction, Test, stands
 
 
@@ -56,3 +57,8 @@ def which_reply(typed: str, readings: Mapping[str, Press]) -> Reply:
     offered = [Button(label, press.id, "primary") for label, press in readings.items()]
     body = f"“{escape(typed)}” is only part of a unit's name, so nothing was rolled."
     return reply("🤔 Which do you mean?", body, Tone.UNEASY, *offered)
+
+
+def untracked_reply(namesakes: Sequence[str]) -> Reply:
+    body = f"For {names(namesakes)}, give the whole name."
+    return Reply((Card("ℹ️ That was for nobody on the board", body, Tone.QUIET),))

@@ -88,7 +88,10 @@ def follow_ups(
     for action, ids in likely_after(events).items():
         suited = [each for each in combatants if action in suited_to(each)]
         concerned = [each for each in suited if each.id in ids]
-        for button in offer(encounter, action, concerned, buttons.OF_STEP + step):
+        # It stands in for the board's own, which is for all who flee.
+        is_for_all = action is QuickAction.CORNER and concerned[1:] and suited != concerned
+        scope = "" if is_for_all else buttons.OF_STEP + step
+        for button in offer(encounter, action, concerned, scope):
             # It acts at once, so it must say on which of those who flee.
             is_one_of_several = action is QuickAction.CORNER and suited[1:] and not concerned[1:]
             whom = f": {concerned[0].name}" if is_one_of_several else ""

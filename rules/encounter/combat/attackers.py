@@ -151,6 +151,8 @@ def choose(draft: Draft, action: Attack, targets: Sequence[Creature]) -> list[Cr
         own = theirs_to_use(state, action.by) or [
             c for c in state.creatures if c.player == action.by
         ]
+        if own[1:] and isinstance(action.using, str):
+            own = [each for each in own if choice_of(each, action.using)[1]] or own
         if len(own) > 1:
             raise RuleError(f"Say who attacks, with attacker: {listing(c.name for c in own)}.")
         return own
@@ -341,6 +343,9 @@ def named_toggles(draft: Draft, acting: Sequence[Creature], action: Attack) -> S
             [pick(name, known, "toggle") for name in s] for s in (situation.on, situation.off)
         )
     except NotFoundError as error:
+        extras = (each.name for c in acting for each in c.stats.repertoire.extras)
+        for name in (each for each in extras if fold(each) in map(fold, situation.on)):
+            raise RuleError(f"Leave out {name}, and press its button once you have hit.") from None
         raise RuleError(
             f"{error} Other modifiers are like these: 2, -1, 1d4, adv or dis."
         ) from None

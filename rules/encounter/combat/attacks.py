@@ -33,6 +33,7 @@ from rules.encounter.roster import naming
 from rules.encounter.state import FALLEN, HESITANT, IN_THE_FIGHT, Aim, Blow, Creature, Doubt, Status
 from rules.games import Game
 from rules.stats import Action, NoRoll, SaveCall, Situation, Tag, Verb, effect_key, own_save, within
+from rules.stats.actions import Growing
 
 _MOST_RULINGS = 100
 _NOBODY: frozenset[str] = frozenset()
@@ -48,6 +49,8 @@ def damage(draft: Draft, action: actions.Damage) -> None:
         own = [own_save(each.stats.saves, call.name) for each in targets]
         if any(own) and all(each.bonus is not None for each in own if each):
             raise RuleError(f"How hard is the save? Give its difficulty, as in {call.name} 14.")
+    if action.words:
+        draft.tell(Said(action.words, secret=any(each.hidden for each in targets)))
     striker = Striker(draft, action.key)
     striker.affect(None, harm, targets, ignore_armor=action.ignore_armor)
     striker.harm.finish()
@@ -143,7 +146,8 @@ def _first_few(blow: Action, targets: list[Creature], *, in_a_routine: bool) -> 
         return targets[: blow.targets]
     raise RuleError(
         f"{blow.name} is for {blow.most_targets}, and you chose {len(targets)}. "
-        "Choose fewer, or a referee can allow more with /attack anyway:True."
+        f"Choose fewer{' or a higher slot' * bool(blow.cost and blow.growing is Growing.TARGETS)}, "
+        "or a referee can allow more with /attack anyway:True."
     )
 
 

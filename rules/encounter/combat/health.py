@@ -1,20 +1,21 @@
 """Healing, by hand or by an action."""
 
+import re
 from collections.abc import Iterable, Iterator
 
-from rules.core import limits
 from rules.core.errors import RuleError
 from rules.core.names import fold
 from rules.core.values import replace
 from rules.encounter import rights
 from rules.encounter.actions import Heal
-from rules.encounter.combat import dying, effects, influences, supplies
+from rules.encounter.combat import dying, effects, influences, slots, supplies
 from rules.encounter.combat.harm import health_change
 from rules.encounter.draft import Draft
-from rules.encounter.events import Note, TemporaryHp, who
-from rules.encounter.state import Creature, Encounter, Status
-from rules.stats import Action, Verb
+from rules.encounter.events import Note, Said, TemporaryHp, who
+from rules.encounter.state import FALLEN, Creature, Encounter, Go, Status
+from rules.stats import Action, NoRoll, Verb
 
+FOR_A_HIGHER_SLOT = "For a higher slot, use /attack with modifier:slot2."
 _PLAIN_WORDS = ("", "hp", "hit points", "healing")
 
 
@@ -23,7 +24,7 @@ def heal(draft: Draft, action: Heal) -> None:
     targets = draft.living(draft.find(action.targets))
     if action.amount is not None:
         amount = draft.roll_amount(action.amount, secret=all(each.hidden for each in targets))
-        _pay(draft, action.words, amount * len(targets))
+        _pay(draft, action.words, amount * len(targets), secret=any(c.hidden for c in targets))
         (give_temporary if action.temporary else restore)(draft, targets, amount)
     elif action.temporary:
         raise RuleError("Temporary hit points need a number or dice.")
@@ -32,28 +33,44 @@ def heal(draft: Draft, action: Heal) -> None:
 
 
 def _own(state: Encounter, user: int) -> list[tuple[Creature, Action]]:
-    own = (each for each in state.creatures if each.player == user)
-    return [(each, action) for each in own for action in each.stats.repertoire.heals]
+    """Return a player's healing actions: first those that can be paid for, by one who is up."""
+    own = (c for c in state.creatures if c.player == user and c.status not in FALLEN)
+    heals = [
+        (creature, each)
+        for creature in own
+        for each in creature.stats.attacks
+        if isinstance(each, Action) and each.lands is NoRoll.HEAL
+    ]
+    return sorted(heals, key=lambda x: (bool(supplies.lacking(*x)), x[0].go is not Go.UP))
 
 
 def called(state: Encounter, user: int, words: str) -> tuple[Creature, Action] | None:
     """Return the player's healing action whose name is in these words, or begins with them."""
     heals, said = _own(state, user), fold(words)
-    named = [each for each in heals if supplies.key_of(each[1].name) in said]
+    named = [
+        (creature, action)
+        for creature, action in heals
+        if re.search(rf"\b{re.escape(supplies.key_of(action.name))}s?(?!\w)", said)
+    ]
     begun = [each for each in heals if fold(each[1].name).startswith(said)]
-    if said in _PLAIN_WORDS or not (named or len(begun) == 1):
+    if said in _PLAIN_WORDS or not (named or len({fold(each.name) for _, each in begun}) == 1):
         return None
     return max(named or begun, key=lambda each: len(each[1].name))
 
 
-def _pay(draft: Draft, words: str, amount: int) -> None:
+def _pay(draft: Draft, words: str, amount: int, *, secret: bool) -> None:
     """Healing that is called Lay on Hands or the like uses up the player's own."""
+    if fold(words) in _PLAIN_WORDS:
+        return
     if not (found := called(draft.state, draft.user, words)):
+        draft.tell(Said(words, secret=secret))
         limited = [each for each, action in _own(draft.state, draft.user) if action.is_limited]
-        if limited and fold(words) not in _PLAIN_WORDS:
-            draft.note(Note.NOTHING_SPENT, limited[0], words[: limits.NAME_LENGTH])
+        for creature in limited[:1]:
+            draft.note(Note.NOTHING_SPENT, creature)
         return
     healer, action = found
+    if slots.level_of(action) and re.search(r"\d", words):
+        raise RuleError(FOR_A_HIGHER_SLOT)
     if action.cost and action.damage and action.damage.mean == action.cost.amount:  # a pool
         action = replace(action, cost=replace(action.cost, amount=amount))
     if lacks := supplies.lacking(healer, action):

@@ -155,18 +155,10 @@ def refill(draft: Draft, creature: Creature, when: Collection[Refill]) -> Creatu
     return creature
 
 
-def used_of_new_stock(
-    before: Creature, now: Creature, counted: Collection[str] = ()
-) -> dict[str, int]:
-    """A new number of what never refills, such as torches, is how many there are now."""
-    old = {key_of(each.name): each.uses for each in chain(before.stats.counters, _uses(before))}
-    fresh = {
-        key_of(each.name)
-        for each in chain(now.stats.counters, _uses(now))
-        if not (each.uses.refill or each.uses.recharge or each.heals)
-        if old.get(key_of(each.name)) != each.uses or each.name in counted
-    }
-    return {key: count for key, count in before.used.items() if key not in fresh}
+def stock(creature: Creature) -> dict[str, Counter]:
+    """Return what never refills, such as torches and potions, by its key."""
+    every = chain(creature.stats.counters, _uses(creature))
+    return {key_of(each.name): each for each in every if each.is_stock}
 
 
 def used_beyond_a_go(game: Game, creature: Creature) -> dict[str, int]:

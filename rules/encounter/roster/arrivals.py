@@ -89,12 +89,12 @@ def join(draft: Draft, action: Join) -> None:
     draft.tell(Joined(who(character), character.side, character.slot.initiative, *defenses))
     tell_of_reminders(draft, character, action.stats)
     if before:
-        _as_they_left(draft, character, before)
+        _as_they_left(draft, character, before, action.stats)
     if draft.state.by_sides and action.stats.initiative:
         editing.set_initiative(draft, [character], action.stats.initiative)
 
 
-def _as_they_left(draft: Draft, character: Creature, before: Creature) -> None:
+def _as_they_left(draft: Draft, character: Creature, before: Creature, typed: StatBlock) -> None:
     """Leaving and joining again heals nobody, and only a referee raises the dead."""
     absent = tuple(each for each in draft.state.absent if each is not before)
     draft.state = replace(draft.state, absent=absent)
@@ -117,11 +117,22 @@ def _as_they_left(draft: Draft, character: Creature, before: Creature) -> None:
         hp=hp,
         status=before.status,
         dying=before.dying,
-        used=supplies.used_of_new_stock(before, character),
+        used=before.used | _stock_used(before, character, typed),
         effects=lasting,
     )
-    if draft.put(back).is_wounded or back.used or back.effects_seen(referee=False):
+    if draft.put(back).is_wounded or any(back.used.values()) or back.effects_seen(referee=False):
         draft.note(Note.BACK_AS_THEY_LEFT, back)
+
+
+def _stock_used(before: Creature, back: Creature, typed: StatBlock) -> dict[str, int]:
+    """They have the torches that they left with, whatever their sheet says, or what was typed."""
+    old = supplies.stock(before)
+    return {
+        key: max(0, each.uses.most - supplies.left_of(before, old[key]))
+        * (each not in typed.counters)
+        for key, each in supplies.stock(back).items()
+        if key in old
+    }
 
 
 def _rejoin(draft: Draft, character: Creature, action: Join) -> None:

@@ -7,12 +7,12 @@ from rules.encounter import moments, rights
 from rules.encounter.actions import Edit
 from rules.encounter.combat import dying, losses, supplies
 from rules.encounter.draft import Draft, only
-from rules.encounter.events import HpSet, Note, StatsSet, StatusSet, who
+from rules.encounter.events import Counted, HpSet, Note, StatsSet, StatusSet, who
 from rules.encounter.order import go_on_entering
 from rules.encounter.roster import naming
 from rules.encounter.roster.reminders import tell_of_reminders, tell_of_replaced
 from rules.encounter.state import Creature, Go, Slot
-from rules.stats import NONE, Initiative, StatBlock
+from rules.stats import NONE, Counter, Initiative, StatBlock
 
 
 def edit(draft: Draft, action: Edit) -> None:
@@ -125,7 +125,26 @@ def set_points(draft: Draft, creature: Creature, hp: int | None, max_hp: int | N
         draft.tell(StatusSet(who(creature), after.status, secret=creature.hidden))
 
 
+def _recounted(draft: Draft, creature: Creature, typed: tuple[Counter, ...]) -> tuple[Counter, ...]:
+    """A bare number for what a rest refills is how many are left. Return the other counters."""
+    refilled = {supplies.key_of(c.name): c for c in creature.stats.counters if not c.is_stock}
+    others = []
+    for each in typed:
+        if not (each.is_stock and (own := refilled.get(supplies.key_of(each.name)))):
+            others.append(each)
+            continue
+        if (left := each.uses.most) > own.uses.most:
+            raise RuleError(f"{creature.name} has {own}. To raise that, write it in the same way.")
+        creature = supplies.change(draft, creature, own, supplies.left_of(creature, own) - left)
+        secret = creature.hidden or not creature.is_character
+        draft.tell(Counted(who(creature), own.name, left, secret=secret))
+    return tuple(others)
+
+
 def _set_stats(draft: Draft, creature: Creature, typed: StatBlock, *, adds: bool) -> None:
+    if adds and typed.counters:
+        typed = replace(typed, counters=_recounted(draft, creature, typed.counters))
+        creature = draft.now(creature)
     stats = typed.added_to(creature.stats) if adds else typed
     if stats.morale is not None and creature.is_character:
         raise RuleError(
@@ -134,8 +153,11 @@ def _set_stats(draft: Draft, creature: Creature, typed: StatBlock, *, adds: bool
         )
     after = draft.put(replace(creature, stats=stats.in_a_fight().over(creature.stats)))
     if creature.used:
-        counted = [each.name for each in typed.counters if adds]
-        draft.put(replace(after, used=supplies.used_of_new_stock(creature, after, counted)))
+        # A new number of torches is how many there are now.
+        old, counted = supplies.stock(creature), typed.counters if adds else ()
+        stock = supplies.stock(after).items()
+        fresh = {key for key, each in stock if each != old.get(key) or each in counted}
+        draft.put(replace(after, used={k: n for k, n in after.used.items() if k not in fresh}))
     if (told := typed.in_a_fight().without("initiative")) != StatBlock():
         draft.tell(StatsSet(who(creature), told, secret=not creature.is_character))
     tell_of_replaced(draft, creature, stats)

@@ -47,12 +47,11 @@ _OF_SLOTS = _compiled(
         rf"(\A|, )([1-4]) ?x? ({_ORDINAL}[ -]level) (?:spell )?slots": r"\1\3 (\2 slots)",
     }
 )
-_UNDER_SPELLS = _compiled(
-    {r"\A(?:save )?dc\b(?=:? \d\d)": "Spell DC", rf"\A({_LEVEL}) -(?= [a-z])": r"\1:"}
-)
+_UNDER_SPELLS = _compiled({r"\A(?:save )?dc\b(?=:? \d\d)": "Spell DC"})
 _ANYWHERE = _compiled(
     {
         rf"\A(level \d\d?) - (?=[a-z -]{{0,30}}\b(?:{_CLASSES})\Z)": r"\1 ",
+        rf"\A({_LEVEL}) -(?= [a-z])": r"\1:",
         r"\A(?=sneak attack:? \(?\d+d6\)?, [a-z]+ [a-z]+,)": "Features: ",
         r"\Anormal (?:man|woman)\Z": "Class: Normal human",
         r"\Aspell:(?= [a-z])": "Spells:",  # unlike the save

@@ -12,6 +12,7 @@ from bot.table.views.words import names, time_words
 from rules.core.values import replace
 from rules.encounter import Encounter, Event, campaign, order
 from rules.encounter.actions import RestKind
+from rules.encounter.combat import influences
 from rules.encounter.events import Counted, Note, Noted, Rested
 from rules.encounter.party import exploring, resting
 from rules.encounter.state import Creature
@@ -82,13 +83,16 @@ def _torches(encounter: str, state: Encounter, events: Sequence[Event]) -> list[
     return [
         Button(f"{each.name}: light another", buttons.Relight(encounter, each.id).id)
         for each in bearers[:ROW]
+        if influences.can_act(state.rules, each.as_seen())
     ]
 
 
 def _hit_dice(encounter: str, state: Encounter, events: Sequence[Event]) -> list[Button]:
     """Offer hit dice to the wounded after a short rest, and again when one has been spent."""
     has_rested = any(isinstance(each, Rested) and each.kind is RestKind.SHORT for each in events)
-    if not has_rested and not any(isinstance(each, Counted) for each in events):
+    counted = {each.name for each in events if isinstance(each, Counted)}
+    dice = (c.name for each in state.creatures for c in each.stats.counters if c.heals)
+    if not has_rested and (not counted or counted.isdisjoint(dice)):
         return []
     one, several = [], []
     for each in filter(lambda each: each.is_wounded, campaign.party_of(state)):

@@ -53,7 +53,7 @@ _NOTES = {
     Note.EFFECT_ENDED: ("✨", "{} ends"),
     Note.IMMUNE: ("🛡️", "Immune to {}"),
     Note.NOT_ITS_SORT: ("🛡️", "Not of a kind to be {}"),
-    Note.NOTHING_SPENT: ("ℹ️", "No action is called “{}”, so nothing was spent"),
+    Note.NOTHING_SPENT: ("ℹ️", "That names no action, so nothing was spent"),
     Note.NO_SOURCE: ("ℹ️", "I can't tell whose {} this is, so that part is the referee's to run"),
     Note.BURSTS: ("💥", "{} goes off. Use it with /attack on those who are near"),
     Note.MAY_BE_SPARED: ("⚠️", "The book says “{}”, which is the referee's to run"),
