@@ -15,6 +15,7 @@ from rules.dice import Amount, read_amount
 from rules.documents.quantities import COUNT, COUNT_IN_WORDS, read_count
 from rules.stats import HitPoints, Recruits, StatBlock, read_stats
 
+_A_STAT = re.compile(r"[,;] ?((?:AC|HD|HP|hp|DX|IQ|AR|DM|ML|THAC0):? ?-?\d+)(?![^()]*\))")
 _COUNT_FIRST = re.compile(rf"(?P<count>{COUNT})(?: ?[x×] |[x×]| )(?P<name>.+)", re.IGNORECASE)
 _COUNT_LAST = re.compile(rf"(?P<name>.+) [x×] ?(?P<count>{COUNT})", re.IGNORECASE)
 _BARE_COUNT_LAST = re.compile(
@@ -37,6 +38,11 @@ class _Part(NamedTuple):
 
 def muster(text: str, count: int | None, typed: StatBlock, lookup: Lookup) -> list[Recruits]:
     """Return who is to be added. What was typed goes for them all."""
+    if (stats := _A_STAT.findall(text))[1:]:  # one may be part of a name
+        raise RuleError(
+            f"“{stats[0]}” looks like a stat, and no creature. Give stats as options, such as hp, "
+            "or paste the whole line into /bestiary import."
+        )
     reader = _Reader(lookup)
     recruits = list(reader.recruits(reader.parts(tidy(text), typed, count), typed))
     return _share_out(typed.hp, recruits)

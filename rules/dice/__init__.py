@@ -1,7 +1,7 @@
 """The dice language: text -> syntax tree -> a result that keeps every die."""
 
 from rules.dice import display, sentences
-from rules.dice.amounts import Amount, Trial, read_amount, read_trial, words_in
+from rules.dice.amounts import Amount, Trial, read_amount, read_trial
 from rules.dice.damage import Damage, Part, read_damage
 from rules.dice.description import describe
 from rules.dice.display import Mark, Marked, Working, breakdown
@@ -74,5 +74,4 @@ __all__ = [
     "settled",
     "spell_roll",
     "system_rng",
-    "words_in",
 ]

@@ -186,12 +186,6 @@ def one_number(text: str, saved: Mapping[str, str], what: str) -> Statement:
     return statement
 
 
-def words_in(text: str, saved: Mapping[str, str] = NONE_SAVED) -> str:
-    """Return what an amount says beside its numbers, as "lay on hands" in "12 lay on hands"."""
-    statement = one_number(text, saved, "An amount")
-    return " ".join(dict.fromkeys([*labels_in(statement.expression), statement.comment])).strip()
-
-
 def labels_in(node: Node) -> list[str]:
     return [each.label for each in walk(node) if isinstance(each, Labelled)]
 

@@ -61,7 +61,7 @@ class Damage(Action, frozen=True):
     harm: stat.Action
     ignore_armor: bool = False
     key: str = "blow"  # for the ids of its blows
-    words: str = ""  # its comment
+    comment: str = ""
 
 
 class Attack(Action, frozen=True):
@@ -129,6 +129,7 @@ class Heal(Action, frozen=True):
     amount: Amount | None  # None for in full
     temporary: bool = False
     words: str = ""  # that came after the amount, and may name the action that pays for it
+    comment: str = ""
 
 
 OtherState = Literal["way open", "revealed", "stable", "away", "back"]

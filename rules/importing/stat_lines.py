@@ -7,7 +7,7 @@ from typing import NamedTuple
 from rules.core.names import fold
 from rules.importing.paragraphs import RULE_WORDS
 from rules.importing.records import FIELDS
-from rules.morale import EXAMPLES
+from rules.morale import EXAMPLES, Behavior
 from rules.stats import ABILITIES
 
 
@@ -94,6 +94,7 @@ _NUMBER_FIRST = re.compile(
     re.I,
 )
 _SHORT_FOR_DAMAGE = re.compile(r"(?<=[,;] )D:? (?=\d+[-d]\d)")
+_BARE_BEHAVIOR = re.compile(rf"(?<=[,;] )(?=(?:{'|'.join(Behavior)})(?:[,;.]|$))", re.I)
 _AMOUNTS = ("hp", "hit dice", "armor", "initiative")
 _AFTER_AN_AMOUNT = re.compile(
     r" \([a-z ]+\)"  # a remark
@@ -136,6 +137,8 @@ def read_line(line: str) -> StatLine | None:
     if not re.search(r"[\d½:=]|(?i:morale|behavio|ml )", head):
         return None
     line = _SHORT_FOR_DAMAGE.sub("Dmg ", line)
+    if " IQ " in head and not re.search(r"(?i)behavio|morale", line):  # Heroes & Other Worlds
+        line = _BARE_BEHAVIOR.sub("Behavior: ", line, count=1)
     swapped, count = _NUMBER_FIRST.subn(r"\2 \1", line)
     if count > 1 or (count and (_KEY.search(line) or ": " in line)):  # but not "Hound, 3 HD"
         line, head = swapped, swapped[: len(head)]

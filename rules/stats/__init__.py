@@ -42,6 +42,7 @@ from rules.stats.numbers import (
     read_hit_points,
     read_whole,
     within,
+    words_beside,
 )
 from rules.stats.resistances import Resistance, Response, felt, responses
 from rules.stats.saves import ABILITIES, ABILITIES_IN_FULL, Save, SaveCall, own_save, read_call
@@ -122,4 +123,5 @@ __all__ = [
     "read_whole",
     "responses",
     "within",
+    "words_beside",
 ]

@@ -137,6 +137,12 @@ def read_initiative(text: str) -> Initiative:
     return Initiative(amount, round(number % 1, 9))
 
 
+def words_beside(amount: str) -> str:
+    """Return what is neither dice nor comment, as "lay on hands" in "12 lay on hands"."""
+    pieces = re.split(r"[-+*\s()\[\]]+", amount.partition("#")[0])
+    return " ".join(each for each in pieces if re.match(r"(?i)(?!d[\d%])[^\W\d]", each))
+
+
 def read_healing(text: str, saved: Mapping[str, str]) -> Amount | None:
     """Return how much, or None for "full"."""
     if not any(fold(name) in fold(text) for name in saved):

@@ -130,3 +130,9 @@ async def test_part_of_a_name_on_the_board_is_pointed_out(table, command):
 async def test_two_letters_swapped_in_a_short_name_are_asked_about(table):
     await table.referee("encounter start", game="5e")
     assert "Do you mean Ogre" in (await table.referee("add", name="2 Ogers")).text
+
+
+async def test_a_stat_line_is_no_band(table):
+    await table.referee("encounter start")
+    line = "Marsh Lurker ST 14, DX 11, IQ 6, AR -2, Territorial"
+    assert "“DX 11” looks like a stat" in (await table.referee("add", name=line)).refused

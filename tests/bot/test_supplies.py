@@ -54,7 +54,12 @@ _HEALER = {
 
 @pytest.mark.parametrize(
     ("amount", "used"),
-    [("2d4 potion of healing", {}), ("8 wind", {"wind": 1}), ("5 # cure", {"slot1": 1})],
+    [
+        ("2d4 potion of healing", {}),
+        ("8 wind", {"wind": 1}),
+        ("5 cure # 1st level", {"slot1": 1}),
+        ("2 wind # no cure", {"wind": 1}),
+    ],
 )
 async def test_healing_spends_the_action_whose_whole_name_it_has(duel, amount, used):  # noqa: F811
     await duel.player("edit", target="Rowena", **_HEALER)
@@ -62,7 +67,7 @@ async def test_healing_spends_the_action_whose_whole_name_it_has(duel, amount, u
     assert duel.member("Rowena").used == used
 
 
-@pytest.mark.parametrize("amount", ["2d8 cure slot2", "cure slot2", "9 # cure at 2nd level"])
+@pytest.mark.parametrize("amount", ["2d8 cure slot2", "cure slot2", "9 cure at 2nd level"])
 async def test_healing_from_a_higher_slot_is_never_free(duel, amount):  # noqa: F811
     await duel.player("edit", target="Rowena", **_HEALER)
     assert "higher slot" in (await duel.player("heal", target="Aldo", amount=amount)).refused
@@ -91,7 +96,7 @@ async def test_a_bare_number_of_slots_is_how_many_are_left(duel):  # noqa: F811
     assert "4/long rest" in (await duel.player("edit", target="Rowena", counters="slot1 5")).refused
 
 
-@pytest.mark.parametrize(("typed", "left"), [({}, "3/20"), ({"counters": "arrows 30"}, "30/30")])
+@pytest.mark.parametrize(("typed", "left"), [({}, "3/5"), ({"counters": "arrows 30"}, "30/30")])
 async def test_leaving_and_joining_again_refills_nothing(duel, typed, left):  # noqa: F811
     bow = "Bow, auto, 1, costs 2 arrows"
     await duel.player("join", name="Cat", hp="9", attacks=bow, counters="arrows 20")
@@ -100,3 +105,19 @@ async def test_leaving_and_joining_again_refills_nothing(duel, typed, left):  # 
     await duel.player("remove", target="Rowena, Cat")
     await duel.player("join", name="Cat", **typed)
     assert f"arrows {left}" in (await duel.player.press(duel.board, "Act")).text
+
+
+async def test_a_potion_is_spent_for_one_who_is_down_and_by_a_saved_roll(duel):  # noqa: F811
+    await duel.player("edit", target="Rowena", attacks="Potion, heal, 2d4, 3 uses")
+    await duel.player("saved add", name="potion", dice="2d4")
+    await duel.referee("damage", target="Rowena", amount="30")
+    assert "2 left" in (await duel.player("heal", target="Rowena", amount="potion+2")).text
+
+
+async def test_an_actions_uses_are_counted_under_its_name(duel):  # noqa: F811
+    await duel.player("edit", target="Rowena", attacks="Touch, heal, 2d4, 3/day")
+    await duel.player("edit", target="Rowena", counters="Touch 1")
+    assert (duel.member("Rowena").used, duel.member("Rowena").stats.counters) == ({"touch": 2}, ())
+    await duel.player("edit", target="Rowena", counters="Touch 3/day")
+    await duel.referee("encounter end")
+    assert not (await duel.player.press(duel.board, "Sheet")).refused

@@ -655,3 +655,8 @@ def test_a_2e_monster_saves_as_a_warrior_of_its_hit_dice(hit_dice, intelligence,
 def test_a_2e_monster_that_needs_a_magic_weapon(defense, resist):
     (entry,) = read(f"Stalker\nHIT DICE: 4\nARMOR CLASS: 5\nSPECIAL DEFENSES: {defense}").entries
     assert entry.given.get("resist") == resist
+
+
+def test_a_behavior_needs_no_label_in_a_line_of_heroes():
+    (entry,) = read("Marsh Lurker ST 14, DX 11, IQ 6, AR -2, Territorial").entries
+    assert str(entry.morale) == "Territorial"

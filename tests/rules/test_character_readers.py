@@ -1467,6 +1467,7 @@ def test_what_a_heros_armor_stops(line):
     assert stats(f"Name: Pip\nST 9 DX 13 IQ 11\n{line}")["armor"] == "2"
 
 
-def test_a_class_after_its_level_is_no_list_of_spells():
-    sheet = "Name: Ila\nLevel 5 - Wizard\nHP 27\nAC 12\nSpells: Shield"
+@pytest.mark.parametrize("line", ["Level 5 - Wizard", "Level 5 - Wizard (Evocation)"])
+def test_a_class_after_its_level_is_no_list_of_spells(line):
+    sheet = f"Name: Ila\n{line}\nHP 27\nAC 12\nSpells: Shield"
     assert "slot3 2/" in stats(sheet, game=GAMES[GameKey.FIFTH])["counters"]

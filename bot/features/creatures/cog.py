@@ -15,12 +15,18 @@ from bot.table.rolls import refuse_table, saved_for
 from bot.table.stat_options import stat_options
 from rules import RuleError
 from rules.core.names import fold
-from rules.dice import words_in
 from rules.encounter import actions
 from rules.encounter.combat import health
 from rules.encounter.combat.attacks import read_words
 from rules.encounter.state import Status
-from rules.stats import StatBlock, read_harm, read_healing, read_hit_points, read_options
+from rules.stats import (
+    StatBlock,
+    read_harm,
+    read_healing,
+    read_hit_points,
+    read_options,
+    words_beside,
+)
 
 State = Literal[
     "fighting", "hesitating", "fleeing", "desperate", "way open",
@@ -31,6 +37,10 @@ _OTHER_STATES = get_args(actions.OtherState)
 
 AMOUNT = Option("A number, dice or a saved roll, rolled once", completions.dice)
 _HIDDEN = "Players know nothing of it until it is revealed"
+
+
+def _comment(amount: str) -> str:
+    return read_words(amount.partition("#")[2])
 
 
 class Creatures(Cog):
@@ -75,8 +85,8 @@ class Creatures(Cog):
     ) -> None:
         """Deal damage, and roll any morale tests that it sets off."""
         harm = read_harm(amount, save, await saved_for(interaction, amount))
-        words, user = read_words(amount.partition("#")[2]), interaction.user.id
-        damage = actions.Damage(target, harm, ignore_armor, new_key(), words, by=user)
+        user = interaction.user.id
+        damage = actions.Damage(target, harm, ignore_armor, new_key(), _comment(amount), by=user)
         await perform(interaction, damage)
 
     @app_commands.command()
@@ -92,7 +102,7 @@ class Creatures(Cog):
         """Restore hit points. This raises the down, but never the killed."""
         user, saved = interaction.user.id, await saved_for(interaction, amount)
         own = health.called((await encounter_of(interaction)).state, user, amount)
-        is_taken = temporary or fold(amount) in ("full", *map(fold, saved))
+        is_taken = temporary or fold(words_beside(amount)) in ("full", *map(fold, saved))
         if own and not is_taken and re.match(r"\s*(?!d\d)[^\W\d]", amount):
             healer, using = (own[0].id,), own[1].name
             if not fold(using).startswith(fold(amount)):
@@ -102,8 +112,9 @@ class Creatures(Cog):
             await perform(interaction, actions.Attack(new_key(), target, using, healer, by=user))
         else:
             healing = read_healing(amount, saved)
-            words = read_words(words_in(amount, saved)) if healing is not None else ""
-            await perform(interaction, actions.Heal(target, healing, temporary, words, by=user))
+            words = read_words(words_beside(amount))
+            heal = actions.Heal(target, healing, temporary, words, _comment(amount), by=user)
+            await perform(interaction, heal)
 
     @app_commands.command()
     @server_only

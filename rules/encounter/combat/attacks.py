@@ -49,8 +49,8 @@ def damage(draft: Draft, action: actions.Damage) -> None:
         own = [own_save(each.stats.saves, call.name) for each in targets]
         if any(own) and all(each.bonus is not None for each in own if each):
             raise RuleError(f"How hard is the save? Give its difficulty, as in {call.name} 14.")
-    if action.words:
-        draft.tell(Said(action.words, secret=any(each.hidden for each in targets)))
+    if action.comment:
+        draft.tell(Said(action.comment, secret=any(each.hidden for each in targets)))
     striker = Striker(draft, action.key)
     striker.affect(None, harm, targets, ignore_armor=action.ignore_armor)
     striker.harm.finish()

@@ -12,7 +12,7 @@ from rules.encounter.combat import dying, effects, influences, slots, supplies
 from rules.encounter.combat.harm import health_change
 from rules.encounter.draft import Draft
 from rules.encounter.events import Note, Said, TemporaryHp, who
-from rules.encounter.state import FALLEN, Creature, Encounter, Go, Status
+from rules.encounter.state import Creature, Encounter, Go, Status
 from rules.stats import Action, NoRoll, Verb
 
 FOR_A_HIGHER_SLOT = "For a higher slot, use /attack with modifier:slot2."
@@ -24,7 +24,9 @@ def heal(draft: Draft, action: Heal) -> None:
     targets = draft.living(draft.find(action.targets))
     if action.amount is not None:
         amount = draft.roll_amount(action.amount, secret=all(each.hidden for each in targets))
-        _pay(draft, action.words, amount * len(targets), secret=any(c.hidden for c in targets))
+        is_paid = _pay(draft, action.words, amount * len(targets))
+        if words := f"{action.words * (not is_paid)} {action.comment}".strip():
+            draft.tell(Said(words, secret=any(each.hidden for each in targets)))
         (give_temporary if action.temporary else restore)(draft, targets, amount)
     elif action.temporary:
         raise RuleError("Temporary hit points need a number or dice.")
@@ -34,14 +36,19 @@ def heal(draft: Draft, action: Heal) -> None:
 
 def _own(state: Encounter, user: int) -> list[tuple[Creature, Action]]:
     """Return a player's healing actions: first those that can be paid for, by one who is up."""
-    own = (c for c in state.creatures if c.player == user and c.status not in FALLEN)
+    own = (c for c in state.creatures if c.player == user and c.status is not Status.KILLED)
     heals = [
         (creature, each)
         for creature in own
         for each in creature.stats.attacks
         if isinstance(each, Action) and each.lands is NoRoll.HEAL
     ]
-    return sorted(heals, key=lambda x: (bool(supplies.lacking(*x)), x[0].go is not Go.UP))
+    return sorted(heals, key=_unfitness)
+
+
+def _unfitness(healing: tuple[Creature, Action]) -> tuple[bool, ...]:
+    healer = healing[0]
+    return bool(supplies.lacking(*healing)), healer.status is Status.DOWN, healer.go is not Go.UP
 
 
 def called(state: Encounter, user: int, words: str) -> tuple[Creature, Action] | None:
@@ -58,24 +65,24 @@ def called(state: Encounter, user: int, words: str) -> tuple[Creature, Action] |
     return max(named or begun, key=lambda each: len(each[1].name))
 
 
-def _pay(draft: Draft, words: str, amount: int, *, secret: bool) -> None:
-    """Healing that is called Lay on Hands or the like uses up the player's own."""
+def _pay(draft: Draft, words: str, amount: int) -> bool:
+    """Healing that is called Lay on Hands uses up the player's own. Tell if the words were used."""
     if fold(words) in _PLAIN_WORDS:
-        return
+        return True
     if not (found := called(draft.state, draft.user, words)):
-        draft.tell(Said(words, secret=secret))
         limited = [each for each, action in _own(draft.state, draft.user) if action.is_limited]
         for creature in limited[:1]:
             draft.note(Note.NOTHING_SPENT, creature)
-        return
+        return False
     healer, action = found
-    if slots.level_of(action) and re.search(r"\d", words):
+    if slots.level_of(action) and re.search(r"\b(?:slot(?!1)|level|lvl|upcast)", fold(words)):
         raise RuleError(FOR_A_HIGHER_SLOT)
     if action.cost and action.damage and action.damage.mean == action.cost.amount:  # a pool
         action = replace(action, cost=replace(action.cost, amount=amount))
     if lacks := supplies.lacking(healer, action):
         raise RuleError(f"{healer.name} has too little {lacks.name} left.")
     supplies.spend(draft, healer, action)
+    return True
 
 
 def _healable(draft: Draft, targets: Iterable[Creature]) -> Iterator[Creature]:

@@ -61,7 +61,8 @@ def _counters(game: Game, creature: Creature) -> Iterator[Counter]:
 def supplies(game: Game, creature: Creature) -> list[Supply]:
     """Players read a character's, so those of a hidden effect are left out."""
     seen = creature.as_seen() if creature.is_character else creature
-    return [Supply(each, left_of(creature, each)) for each in _counters(game, seen)]
+    by_key = {key_of(each.name): each for each in _counters(game, seen)}
+    return [Supply(each, left_of(creature, each)) for each in by_key.values()]
 
 
 def is_running(creature: Creature, action: Action) -> bool:
@@ -153,6 +154,12 @@ def refill(draft: Draft, creature: Creature, when: Collection[Refill]) -> Creatu
         if counter.uses.refill in when:
             creature = change(draft, creature, counter, -counter.uses.most)
     return creature
+
+
+def fixed(creature: Creature) -> dict[str, Counter]:
+    """Return by its key each counter whose most a bare number does not set."""
+    refilled = (each for each in creature.stats.counters if not each.is_stock)
+    return {key_of(each.name): each for each in chain(refilled, _uses(creature))}
 
 
 def stock(creature: Creature) -> dict[str, Counter]:

@@ -113,26 +113,28 @@ def _as_they_left(draft: Draft, character: Creature, before: Creature, typed: St
         hp = 0 if before.hp == 0 else max(1, hp - wounds)
     lasting = tuple(e for e in before.effects if not (e.ends or e.source or e.is_focus))
     back = replace(
-        character,
+        _with_their_stock(character, before, typed),
         hp=hp,
         status=before.status,
         dying=before.dying,
-        used=before.used | _stock_used(before, character, typed),
         effects=lasting,
     )
-    if draft.put(back).is_wounded or any(back.used.values()) or back.effects_seen(referee=False):
+    if draft.put(back).is_wounded or back.used or back.effects_seen(referee=False):
         draft.note(Note.BACK_AS_THEY_LEFT, back)
 
 
-def _stock_used(before: Creature, back: Creature, typed: StatBlock) -> dict[str, int]:
+def _with_their_stock(back: Creature, before: Creature, typed: StatBlock) -> Creature:
     """They have the torches that they left with, whatever their sheet says, or what was typed."""
-    old = supplies.stock(before)
-    return {
-        key: max(0, each.uses.most - supplies.left_of(before, old[key]))
-        * (each not in typed.counters)
-        for key, each in supplies.stock(back).items()
-        if key in old
-    }
+    fresh = {supplies.key_of(each.name) for each in typed.counters if each.is_stock}
+    own = {supplies.key_of(each.name): each for each in before.stats.counters if each.is_stock}
+    counters = tuple(
+        own.get(key, each)
+        if each.is_stock and (key := supplies.key_of(each.name)) not in fresh
+        else each
+        for each in back.stats.counters
+    )
+    used = {key: count for key, count in before.used.items() if key not in fresh}
+    return replace(back, stats=replace(back.stats, counters=counters), used=used)
 
 
 def _rejoin(draft: Draft, character: Creature, action: Join) -> None:

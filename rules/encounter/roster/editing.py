@@ -126,15 +126,17 @@ def set_points(draft: Draft, creature: Creature, hp: int | None, max_hp: int | N
 
 
 def _recounted(draft: Draft, creature: Creature, typed: tuple[Counter, ...]) -> tuple[Counter, ...]:
-    """A bare number for what a rest refills is how many are left. Return the other counters."""
-    refilled = {supplies.key_of(c.name): c for c in creature.stats.counters if not c.is_stock}
-    others = []
+    """A bare number of slots, or of an action's uses, is how many are left. Return the others."""
+    fixed, others = supplies.fixed(creature), []
     for each in typed:
-        if not (each.is_stock and (own := refilled.get(supplies.key_of(each.name)))):
+        if not (each.is_stock and (own := fixed.get(supplies.key_of(each.name)))):
             others.append(each)
             continue
         if (left := each.uses.most) > own.uses.most:
-            raise RuleError(f"{creature.name} has {own}. To raise that, write it in the same way.")
+            raise RuleError(
+                f"{creature.name} has {own} at most. To raise that, give a counter with its rest, "
+                "or an action's uses in attacks."
+            )
         creature = supplies.change(draft, creature, own, supplies.left_of(creature, own) - left)
         secret = creature.hidden or not creature.is_character
         draft.tell(Counted(who(creature), own.name, left, secret=secret))

@@ -7,6 +7,7 @@ from rules.core.names import fold
 from rules.importing.characters.fifth import HIT_DICE
 from rules.importing.characters.labels import LABEL, SECTIONS
 from rules.importing.characters.layout import NO_TICK, TICK
+from rules.importing.characters.spells import known_as
 from rules.stats import ABILITIES
 from rules.stats.skills import ABILITY_OF
 
@@ -28,6 +29,7 @@ _WORN = (
     "(?:cloth|padded|hide|leather|brigandine|chain(?: ?mail)?|mail|scale|plate|shield|buckler|helm)"
     "(?: armou?r)?"
 )
+_DASHED = re.compile(rf"(?i)({_LEVEL}) - ([a-z].*)")
 _OF_HEROES = re.compile(r"(?i)\b(?:dx|iq|endurance)\W{1,4}\d\d?\b")
 _ARMOR_LINE = re.compile(r"(?i)\b(armou?r(?: rating)?\W)(.{1,200})")
 
@@ -51,7 +53,6 @@ _UNDER_SPELLS = _compiled({r"\A(?:save )?dc\b(?=:? \d\d)": "Spell DC"})
 _ANYWHERE = _compiled(
     {
         rf"\A(level \d\d?) - (?=[a-z -]{{0,30}}\b(?:{_CLASSES})\Z)": r"\1 ",
-        rf"\A({_LEVEL}) -(?= [a-z])": r"\1:",
         r"\A(?=sneak attack:? \(?\d+d6\)?, [a-z]+ [a-z]+,)": "Features: ",
         r"\Anormal (?:man|woman)\Z": "Class: Normal human",
         r"\Aspell:(?= [a-z])": "Spells:",  # unlike the save
@@ -101,6 +102,10 @@ def plainer_line(line: str, section: str) -> str:
         line = _respelled(line, _OF_SLOTS)
     if section == "spells":
         line = _respelled(line, _UNDER_SPELLS)
+    # "Level 1 - Sleep" lists spells, and "Level 5 - Champion" does not.
+    dashed = _DASHED.match(line)
+    if dashed and (section == "spells" or any(known_as(x).does for x in dashed[2].split(", "))):
+        line = f"{dashed[1]}: {dashed[2]}"
     if len(_THIEFS.findall(line)) > 2:
         line = _THIEFS.sub(lambda found: _THIEF_SKILLS[found[1]], line)
     return _respelled(line, _ANYWHERE)
