@@ -5,7 +5,7 @@ from rules.core.errors import RuleError
 from rules.documents.sheets import HeaderError
 from rules.documents.text import as_text
 from rules.documents.workbooks import is_workbook
-from rules.importing import spreadsheet, stat_blocks
+from rules.importing import spreadsheet
 from rules.importing.entries import (
     BARE_NUMBER_GAMES,
     IS_AC,
@@ -68,6 +68,8 @@ def read(source: bytes | str, answers: Answers | None = None) -> Findings:
 
 def _table_or_blocks(text: str, findings: Findings) -> list[Record]:
     """A block's table of scores or attacks, or a lone "Name", can look like a header."""
+    from rules.importing import stat_blocks
+
     rows, unnamed, unread = [], None, list[str]()
     try:
         rows = spreadsheet.records(text, findings)

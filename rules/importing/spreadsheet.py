@@ -11,7 +11,7 @@ from rules.core.errors import RuleError
 from rules.core.names import fold
 from rules.documents.sheets import Row, guard, read_table, write_rows
 from rules.formats import format_3
-from rules.importing import fifth_edition, stat_blocks
+from rules.importing import fifth_edition
 from rules.importing.findings import Findings
 from rules.importing.old_school import SHADOWDARK_LETTERS
 from rules.importing.records import FIELDS, MOST_RECORDS, Fields, Record, plain, too_many
@@ -103,6 +103,8 @@ def _upgrade(record: Record) -> None:
 
 def _record(row: Row) -> Record:
     """A cell may hold actions or a whole block. The other columns win over it."""
+    from rules.importing import stat_blocks  # late, since only the worker needs it
+
     cells = [(key, text) for key, text in row.cells if key in FIELDS]
     record = Record(row.place, cells, problem=row.problem)
     if modifiers := {key: plain(text) for key, text in row.cells if key not in FIELDS}:

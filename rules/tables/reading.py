@@ -17,7 +17,6 @@ from rules.tables.columns import own_export
 from rules.tables.creatures import COUNT_HEADING
 from rules.tables.layout import find_tables
 from rules.tables.lines import separator_of, unnested
-from rules.tables.markup import from_markup
 from rules.tables.mending import once_for_each_number, with_digits_joined, without_dates
 from rules.tables.numbering import dice_and_rows
 from rules.tables.other_tools import exported_tables, from_obsidian, refuse_code
@@ -96,6 +95,8 @@ def read_tables(name: str, source: bytes | str, dice: str | None = None) -> Read
 
 
 def _sketches(name: str, source: bytes | str, passed_over: list[str]) -> list[Sketch]:
+    from rules.tables.markup import from_markup  # late, since only the worker needs it
+
     keeps_lines = True
     if not (isinstance(source, bytes) and is_workbook(source)):
         if (exported := exported_tables(source := as_text(source))) is not None:
