@@ -13,8 +13,8 @@ from rules.core.errors import RuleError
 
 T = TypeVar("T")
 
-_APOSTROPHES = re.compile("[’‘ʼ`´′]")
-_DASHES = re.compile("[−–—‐‑]")
+_PLAIN = dict.fromkeys("’‘ʼ`´′", "'") | dict.fromkeys("−–—‐‑", "-")
+_LOOKALIKE = re.compile(f"[{''.join(_PLAIN)}]")
 # Control characters, broken surrogates, and marks that are invisible or reverse the text.
 _UNPRINTABLE = re.compile(
     r"[\x00-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff]"
@@ -38,7 +38,7 @@ class NotFoundError(RuleError):
 
 def tidy(text: str) -> str:
     """Return the text on one line, with single spaces and nothing invisible."""
-    return " ".join(_UNPRINTABLE.sub(" ", text).split())
+    return " ".join((text if text.isprintable() else _UNPRINTABLE.sub(" ", text)).split())
 
 
 def clean_name(text: str) -> str:
@@ -57,7 +57,7 @@ def fold(text: str) -> str:
 
 
 def _fold(text: str) -> str:
-    plain = _DASHES.sub("-", _APOSTROPHES.sub("'", text))
+    plain = _LOOKALIKE.sub(lambda found: _PLAIN[found[0]], text)
     return tidy(unicodedata.normalize("NFKC", plain)).casefold()
 
 

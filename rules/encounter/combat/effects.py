@@ -284,7 +284,7 @@ def _outlasts(old: Ongoing, new: Ongoing) -> bool:
 
 def _unlike(bearer: Combatant, effect: Ongoing) -> list[Ongoing]:
     likeness = _likeness(effect)
-    return [each for each in bearer.effects if _likeness(each) != likeness]
+    return [e for e in bearer.effects if e.hidden != effect.hidden or _likeness(e) != likeness]
 
 
 def _has_room(effects: Iterable[Ongoing], new: Ongoing) -> bool:

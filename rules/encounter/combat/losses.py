@@ -48,6 +48,17 @@ def count(state: Encounter, creatures: Iterable[tuple[Creature, Status]], side: 
     return Losses(size, dead, fallen, foes_too)
 
 
+def recount(before: Losses, creature: Creature, was: Status, status: Status) -> Losses:
+    """Return a side's stock once one of its own has gone from `was` to `status`."""
+    size, dead, fallen, foes_too = before
+    for each, sign in ((was, -1), (status, 1)):
+        if _is_counted(creature, each):
+            size += sign
+            fallen += sign * (each in FALLEN)
+            dead += sign * (each is Status.KILLED)
+    return Losses(size, dead, fallen, foes_too)
+
+
 def at_present(draft: Draft, side: str) -> Losses:
     counted = ((each, standing(draft.game, each)) for each in draft.creatures.values())
     return count(draft.state, counted, side)

@@ -90,14 +90,18 @@ def _tests_due(draft: Draft, changed: Sequence[Creature]) -> dict[_Due, int]:
         if each.stats.morale:
             keys.setdefault(each.side, {})[each.stats.morale.key] = None
     due: list[_Due] = []
+    latest: dict[str, Losses] = {}  # of one side, so that a massacre is not counted at each fall
     for id, was in were.items():
         counted[id] = creature, status = creatures[id], standing(game, creatures[id])
+        side, known = creature.side, latest.get(creature.side)
+        latest = {side: losses.recount(known, creature, was, status)} if known else {}
         has_fallen = status in FALLEN and was is not Status.KILLED
-        if has_fallen and creature.side in keys and not creature.earlier_wave:
-            due += _after_fall(draft, creature, was, keys[creature.side], counted.values())
+        if has_fallen and side in keys and not creature.earlier_wave:
+            latest = latest or {side: losses.count(draft.state, counted.values(), side)}
+            due += _after_fall(draft, creature, was, keys[side], latest[side])
         if creature.stats.leader and was in STANDING and status not in STANDING:
             minding = frozenset(key for key, rule in morale.RULES.items() if rule.minds_its_leader)
-            due.append(_Due(creature.side, minding, Cause.LEADER_LOST, creature.hidden))
+            due.append(_Due(side, minding, Cause.LEADER_LOST, creature.hidden))
     return Counter(due) if due else {}
 
 
@@ -106,10 +110,10 @@ def _after_fall(
     victim: Creature,
     was: Status,
     keys: Iterable[RuleKey],
-    counted: Iterable[tuple[Creature, Status]],
+    after: Losses,
 ) -> list[_Due]:
     side = victim.side
-    fall = fall_of(losses.count(draft.state, counted, side), was, victim.status)
+    fall = fall_of(after, was, victim.status)
     record = draft.record(side)
     fired = [
         (key, trigger)

@@ -47,6 +47,7 @@ def _merged(run: Sequence[Event]) -> Iterator[Row]:
         yield from attacks.volley_rows(blows)
         run = [each for each in run if not isinstance(each, ev.Attacked)]
     alike: dict[object, list[Line]] = {}
+    written: set[tuple[object, Line]] = set()
     turn = 0
     hurts: Counter[str] = Counter()
     for index, event in enumerate(_without_echoes(run)):
@@ -60,9 +61,10 @@ def _merged(run: Sequence[Event]) -> Iterator[Row]:
             alone = line.working and not line.detail and not isinstance(event, ev.EffectBegan)
             # A save stays under the blow that called for it.
             alone = alone or (isinstance(event, ev.Saved) and bool(blows) and not is_volley)
-            row = alike.setdefault(index if alone else (turn, line.label, line.working), [])
-            if not (isinstance(event, ev.EffectBegan | ev.Noted) and line in row):
-                row.append(line)
+            row = index if alone else (turn, line.label, line.working)
+            if not (isinstance(event, ev.EffectBegan | ev.Noted) and (row, line) in written):
+                alike.setdefault(row, []).append(line)
+                written.add((row, line))
     yield from map(Row.of, alike.values())
     if any(isinstance(e, ev.ChargeRolled) and e.goal is Goal.CHARGE and e.succeeded for e in run):
         yield aside(f"*{siege.HOW_IT_CHARGES}*")
