@@ -133,6 +133,7 @@ def refreshed(last: Encounter, old: Creature) -> Creature:
         habit=_habit(old),
         away=old.away,
         earned=old.earned,
+        first_id=old.first_id,
     )
 
 

@@ -180,6 +180,7 @@ class Creature(Affected, frozen=True):
     has_last_blow: bool = False  # it was stopped in this go, which its side shares with a foe
     away: bool = False  # its player is, so nobody waits for them
     earned: Count = 0  # its shares of the party's XP
+    first_id: Id | None = None  # of a character who has left and joined again
 
     @property
     def health(self) -> Health | None:

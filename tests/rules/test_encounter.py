@@ -496,8 +496,9 @@ def test_one_who_leaves_is_not_paid_twice_for_a_resumed_fight(back_in_time, earn
     fight.do(actions.Remove, "Ann")
     if back_in_time:
         fight.join("Ann")
+        fight.do(actions.Edit, "Ann", name="Anna")
     fight.do(actions.Resume, False)
     fight.do(actions.End)
     if not back_in_time:
         fight.join("Ann")
-    assert [fight[name].earned for name in ("Ann", "Bo")] == earned
+    assert [fight[name].earned for name in ("Anna" if back_in_time else "Ann", "Bo")] == earned

@@ -74,14 +74,11 @@ def resume(draft: Draft, action: Resume) -> None:
 
 def _unpaid(fight: Encounter, creatures: tuple[Creature, ...]) -> tuple[Creature, ...]:
     """Take back their shares of a fight's XP, which is shared when it ends again."""
-    shares: dict[object, int] = {}
-    for old, new in zip(fight.creatures, campaign.paid(fight, campaign.spoils(fight)), strict=True):
-        # One who has left and joined again has a new id.
-        shares[old.id] = shares[old.player, fold(old.name)] = new.earned - old.earned
-    due = (shares.get(c.id) or shares.get((c.player, fold(c.name)), 0) for c in creatures)
+    paid = zip(fight.creatures, campaign.paid(fight, campaign.spoils(fight)), strict=True)
+    shares = {old.first_id or old.id: new.earned - old.earned for old, new in paid}
     return tuple(
-        replace(each, earned=max(0, each.earned - share))
-        for each, share in zip(creatures, due, strict=True)
+        replace(each, earned=max(0, each.earned - shares.get(each.first_id or each.id, 0)))
+        for each in creatures
     )
 
 

@@ -98,7 +98,8 @@ def _as_they_left(draft: Draft, character: Creature, before: Creature, typed: St
     """Leaving and joining again heals nobody, and only a referee raises the dead."""
     absent = tuple(each for each in draft.state.absent if each is not before)
     draft.state = replace(draft.state, absent=absent)
-    character = draft.put(replace(character, earned=before.earned))
+    first_id = before.first_id or before.id
+    character = draft.put(replace(character, earned=before.earned, first_id=first_id))
     if before.status is Status.KILLED:
         rights.require_referee(
             draft.state,
