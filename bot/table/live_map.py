@@ -3,15 +3,16 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
 from bot.discord.reply import File
 from bot.store.encounters import TrackedEncounter
 from bot.table.context import Interaction
-from bot.table.views.map import Tokens, styles_of, tokens_of
+from bot.table.views.map import Tokens, tokens_of
 from bot.table.views.map.jobs import draw_map
 from bot.worker.process import StoppedError
+from rules.siege import styles_of
 
 log = logging.getLogger(__name__)
 
@@ -23,7 +24,6 @@ Attach = Callable[[Interaction, TrackedEncounter, File | None], Awaitable[bool]]
 class _Map:
     tokens: Tokens = ()
     picture: File | None = None  # of those tokens
-    styles: dict[str, int] = field(default_factory=dict)
     on_board: int | None = None  # the message that has that picture
     asked_by: "Interaction | None" = None  # the latest that has yet to be seen to
 
@@ -68,11 +68,9 @@ class Maps:
             return
         if tokens != known.tokens or not known.picture:
             known.tokens, known.picture, known.on_board = tokens, None, None
-            known.styles = styles_of({each.side for each in state.units}, known.styles)
+            styles = styles_of({each.side for each in state.units}, state.styles)
             try:
-                known.picture = await interaction.client.worker.run_free(
-                    draw_map, tokens, known.styles
-                )
+                known.picture = await interaction.client.worker.run_free(draw_map, tokens, styles)
             except StoppedError:
                 pass  # the old map comes off, since no map is better than a wrong one
             except RuntimeError:

@@ -460,6 +460,7 @@ class Campaign(Value, frozen=True):
     # Characters who were killed or have left, so that joining again heals nobody.
     absent: Annotated[tuple[Creature, ...], Meta(max_length=limits.ABSENT)] = ()
     auto_run: bool = False  # those with no player take their go without a press of Run
+    styles: dict[Name, Annotated[int, Meta(ge=0, le=9)]] = field(default_factory=dict)  # on the map
 
 
 class Encounter(Campaign, frozen=True):

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from rules.core.errors import RuleError
+from rules.core.values import replace
 from rules.dice import Rng
 from rules.encounter import actions, goes, moments, settings, turns
 from rules.encounter.combat import attacks, effects, health, hits, losses, statuses
@@ -13,6 +14,7 @@ from rules.encounter.party import calls, exploring, interludes, resting
 from rules.encounter.roster import arrivals, editing
 from rules.encounter.siege import movement, redirecting, units
 from rules.encounter.state import Encounter
+from rules.siege import styles_of
 
 _Handlers = dict[type[actions.Action], Callable[[Draft, Any], None]]
 _HANDLERS: _Handlers = {
@@ -77,6 +79,11 @@ def step(state: Encounter, action: actions.Action, rng: Rng) -> tuple[Encounter,
     moments.aftermath(draft)
     if not draft.state.between_fights:
         turns.excuse_the_idle(draft)
+    if (
+        draft.units
+        and (sides := {u.side for u in draft.units.values()}) != draft.state.styles.keys()
+    ):
+        draft.state = replace(draft.state, styles=styles_of(sides, draft.state.styles))
     if draft.state.sides:
         losses.tidy_records(draft)
     if draft.state.waiting or draft.state.hits:

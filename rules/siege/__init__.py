@@ -15,6 +15,7 @@ from rules.siege.charge import (
     roll_for,
 )
 from rules.siege.moves import OFF_THE_MAP, read_moves, read_position
+from rules.siege.styles import SOLID_STYLES, styles_of
 from rules.siege.targets import LAST_COLUMN, SQUARE_SIZE, Point, is_square, locate, spell_coordinate
 
 __all__ = [
@@ -22,6 +23,7 @@ __all__ = [
     "LAST_COLUMN",
     "LONG_HUNGER",
     "OFF_THE_MAP",
+    "SOLID_STYLES",
     "SQUARE_SIZE",
     "ChargeRoll",
     "Circumstances",
@@ -39,4 +41,5 @@ __all__ = [
     "read_position",
     "roll_for",
     "spell_coordinate",
+    "styles_of",
 ]

@@ -3,8 +3,9 @@
 import timeit
 from statistics import median
 
-from bot.table.views.map import Token, styles_of
+from bot.table.views.map import Token
 from bot.table.views.map.jobs import draw_map
+from rules.siege import styles_of
 
 
 def token(name, side, figures, position, marks="", prey=None):

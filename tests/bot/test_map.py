@@ -13,11 +13,12 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from bot.table import delivery, live_board
-from bot.table.views.map import picture, styles_of
+from bot.table.views.map import picture
 from bot.table.views.map.layout import Box
 from bot.table.views.map.plan import Plan
 from bot.worker.process import StoppedError
 from rules.encounter import actions
+from rules.siege import styles_of
 from tests.benchmarks.maps import FIELDS, TWELVE, drawn, token
 from tests.bot.table import labels
 
@@ -172,6 +173,16 @@ async def test_a_side_keeps_its_style(field):
     assert field.styles == {side: before[side] for side in ("Vermin", "Fair folk")}
 
 
+async def test_a_side_that_took_another_style_keeps_it_after_a_restart(field):
+    wanted = next(iter(field.state.styles.values()))
+    rival = next(x for x in map("A{}".format, range(99)) if styles_of({x}, {})[x] == wanted)
+    unit = {"figures": 9, "intelligence": "low", "position": "C3"}
+    await field.referee("unit add", name="Rats", side=rival, **unit)
+    drawn = field.styles
+    await field.restart()
+    assert field.state.styles == drawn != styles_of(set(drawn), {})
+
+
 def test_a_newcomer_takes_no_style_and_the_first_five_are_solid():
     styles = {}
     for count in range(1, 11):
@@ -181,7 +192,7 @@ def test_a_newcomer_takes_no_style_and_the_first_five_are_solid():
         assert max(styles.values()) < (5 if count <= 5 else 10)
 
 
-def test_after_a_restart_a_style_follows_from_the_name():
+def test_a_style_follows_from_the_name():
     both = styles_of({"Goblins", "Elves"}, {})
     assert both == styles_of({"Goblins"}, {}) | styles_of({"Elves"}, {})
 

@@ -3,15 +3,12 @@
 Equal tokens make the same picture, which is how a step that changes none of them draws nothing.
 """
 
-import zlib
-from collections.abc import Mapping
 from typing import NamedTuple
 
 from bot.discord.text import counted, shorten
 from rules.encounter import Encounter
 
 _ALT_TEXT_ROOM = 1024
-SOLID_STYLES = 5  # and as many hollow ones, for the sides after those
 
 
 class Token(NamedTuple):
@@ -44,20 +41,6 @@ def tokens_of(state: Encounter) -> Tokens:
         for unit in state.units
         if unit.position and unit.figures
     )
-
-
-def styles_of(sides: set[str], before: Mapping[str, int]) -> dict[str, int]:
-    """Give each side a style: the one that it had, or the first free from where its name points.
-
-    So no change to the units moves a style, and a restart can move only one that was contested.
-    """
-    styles = {side: style for side, style in before.items() if side in sides}
-    for side in sorted(sides - styles.keys()):
-        first = zlib.crc32(side.encode())
-        solid = [(first + step) % SOLID_STYLES for step in range(SOLID_STYLES)]
-        choices = solid + [each + SOLID_STYLES for each in solid]
-        styles[side] = next(each for each in choices if each not in styles.values())
-    return styles
 
 
 def alt_text(tokens: Tokens) -> str:

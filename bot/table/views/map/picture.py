@@ -10,10 +10,11 @@ from collections.abc import Iterator, Mapping
 
 from PIL import Image, ImageDraw
 
-from bot.table.views.map import SOLID_STYLES, Tokens
+from bot.table.views.map import Tokens
 from bot.table.views.map.layout import WIDTH, Arrow, Pixel, Stack, towards
 from bot.table.views.map.lettering import LINE, TEXT, font, width_of
 from bot.table.views.map.plan import CHARGING, INEDIBLE, KEY_INDENT, STARVING, Entry, Label, Plan
+from rules.siege import SOLID_STYLES
 
 _GROUND, _FIELD, _LINES, _DIM, _INK = "#1e1f22", "#2b2d31", "#45484f", "#b5bac1", "#f2f3f5"
 _ALARM = "#ff6b5e"
