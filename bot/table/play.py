@@ -59,10 +59,8 @@ async def perform(
 ) -> Step:
     """Take and announce a step. `redraw` replaces the private message that was pressed."""
     encounter = encounter or await encounter_of(interaction)
-    before, step = (
-        encounter.state,
-        await take(interaction, encounter, action, sealed=show != "everyone"),
-    )
+    before = encounter.state
+    step = await take(interaction, encounter, action, sealed=show != "everyone")
     sequels = await _play_on(interaction, encounter, action, step, before)
     if redraw:
         await update(interaction, redraw(encounter))

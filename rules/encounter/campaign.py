@@ -58,10 +58,10 @@ def open_encounter(
 
 def carried(last: Encounter) -> Encounter:
     """Return what goes on: the party and the units, and any foes who have come since a fight."""
-    sides = last.party_sides
+    sides, won = last.party_sides, spoils(last)
     staying = [
         each
-        for each in paid(last, spoils(last))
+        for each in paid(last, won)
         if each.is_character
         or each.side in sides
         or (last.between_fights and each.status in STANDING)
@@ -80,7 +80,7 @@ def carried(last: Encounter) -> Encounter:
     )
     return replace(
         Encounter(**{name: getattr(last, name) for name in Campaign.__struct_fields__}),
-        xp=last.xp + spoils(last).xp,
+        xp=last.xp + won.xp,
         lull=True,
         creatures=tuple(refreshed(last, each) for each in staying),
         units=tuple(units),

@@ -11,7 +11,7 @@ from rules.core.values import replace
 from rules.dice import Amount, Mark, Marked, Rng, Roller, Working
 from rules.encounter import order, rights
 from rules.encounter.actions import Targets
-from rules.encounter.events import AimedAtHidden, AmountRolled, Event, Note, Noted, who
+from rules.encounter.events import AimedAtHidden, AmountRolled, Event, Note, Noted, Said, who
 from rules.encounter.state import (
     IN_PLAY,
     MONSTERS,
@@ -121,6 +121,11 @@ class Draft:
 
     def note(self, note: Note, about: Combatant, value: str | float = "") -> None:
         self.tell(Noted(note, who(about), value, secret=is_hidden(about)))
+
+    def say(self, words: str, targets: Sequence[Creature]) -> None:
+        """Tell a person's own words, if any. They may name a target who is hidden."""
+        if words:
+            self.tell(Said(words, secret=any(each.hidden for each in targets)))
 
     def roll_amount(self, amount: Amount, *, secret: bool = False, by_monster: bool = False) -> int:
         """Roll an amount, and tell of any dice. Only a typed number can be too low."""

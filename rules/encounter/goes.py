@@ -113,7 +113,7 @@ def run(draft: Draft, action: actions.Run) -> None:
         turns.move_on(draft)
     else:
         _run_one_go(draft, action)
-    _run_on(draft, action.key, planned, state.turn, [hit.blow.id for hit in state.hits])
+    _run_on(draft, action.key, planned, state.turn, state.hit_ids)
 
 
 def play_on(draft: Draft, action: actions.PlayOn) -> None:

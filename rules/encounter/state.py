@@ -173,9 +173,7 @@ class Creature(Affected, frozen=True):
     seared: Stat = 0  # damage that never regrows
     first_hurt: Count | None = None  # the turn, for one that regrows after a delay
     last: Aim | None = None
-    habit: Name | None = (
-        None  # the weapon or cantrip that a character last used, in an earlier fight
-    )
+    habit: Name | None = None  # a character's last weapon or cantrip, from an earlier fight
     hit_dice: Amount | None = None  # what its hit points were rolled on
     has_last_blow: bool = False  # it was stopped in this go, which its side shares with a foe
     away: bool = False  # its player is, so nobody waits for them
@@ -527,6 +525,10 @@ class Encounter(Campaign, frozen=True):
     def visible_to(self, user: int | None) -> list[Creature]:
         """Return the creatures that a user may know of. None stands for the whole table."""
         return [each for each in self.creatures if not each.hidden or user in self.referees]
+
+    @property
+    def hit_ids(self) -> tuple[str, ...]:
+        return tuple(hit.blow.id for hit in self.hits)
 
     def blows_seen(self, *, referee: bool) -> list[Blow]:
         hidden = {each.id for each in self.creatures if each.hidden and not referee}

@@ -44,7 +44,7 @@ def _needs_a_referee(foe: Creature) -> bool:
 
 def choosers(state: Encounter) -> tuple[int, ...]:
     """Return the players on whose Smite or the like auto-run waits, if on nothing else."""
-    if not state.auto_run or not can_play(state, [hit.blow.id for hit in state.hits]):
+    if not state.auto_run or not can_play(state, state.hit_ids):
         return ()
     players = [each.chooser.player for each in plans.closing_offers(state, ())]
     return tuple(filter(None, players)) if all(players) else ()
@@ -61,7 +61,7 @@ def _leads_on(before: Encounter, action: actions.Action, events: Sequence[Event]
             return False
     if any(isinstance(each, FinishedActing | SlotBegan | TurnBegan) for each in events):
         return True
-    return _has_begun(before) and not can_play(before, [hit.blow.id for hit in before.hits])
+    return _has_begun(before) and not can_play(before, before.hit_ids)
 
 
 def sequel(
@@ -73,7 +73,7 @@ def sequel(
     # A fight in which nobody is waited for must not play itself out.
     if not _leads_on(before, action, events) or now.turn > before.turn + 1:
         return None
-    seen = tuple(hit.blow.id for hit in before.hits)
+    seen = before.hit_ids
     if isinstance(action, actions.Revise):  # whose user may have more to add
         sources = {hit.blow.source for hit in before.hits if hit.blow.id == action.hit}
         seen = tuple(hit.blow.id for hit in before.hits if hit.blow.source not in sources)

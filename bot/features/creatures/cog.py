@@ -102,7 +102,8 @@ class Creatures(Cog):
         """Restore hit points. This raises the down, but never the killed."""
         user, saved = interaction.user.id, await saved_for(interaction, amount)
         own = health.called((await encounter_of(interaction)).state, user, amount)
-        is_taken = temporary or fold(words_beside(amount)) in ("full", *map(fold, saved))
+        words = words_beside(amount)
+        is_taken = temporary or fold(words) in ("full", *map(fold, saved))
         if own and not is_taken and re.match(r"\s*(?!d\d)[^\W\d]", amount):
             healer, using = (own[0].id,), own[1].name
             if not fold(using).startswith(fold(amount)):
@@ -112,7 +113,7 @@ class Creatures(Cog):
             await perform(interaction, actions.Attack(new_key(), target, using, healer, by=user))
         else:
             healing = read_healing(amount, saved)
-            words = read_words(words_beside(amount))
+            words = read_words(words)
             heal = actions.Heal(target, healing, temporary, words, _comment(amount), by=user)
             await perform(interaction, heal)
 

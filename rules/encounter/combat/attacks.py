@@ -24,7 +24,6 @@ from rules.encounter.events import (
     Note,
     Noted,
     Purpose,
-    Said,
     Saved,
     Verdict,
     who,
@@ -49,8 +48,7 @@ def damage(draft: Draft, action: actions.Damage) -> None:
         own = [own_save(each.stats.saves, call.name) for each in targets]
         if any(own) and all(each.bonus is not None for each in own if each):
             raise RuleError(f"How hard is the save? Give its difficulty, as in {call.name} 14.")
-    if action.comment:
-        draft.tell(Said(action.comment, secret=any(each.hidden for each in targets)))
+    draft.say(action.comment, targets)
     striker = Striker(draft, action.key)
     striker.affect(None, harm, targets, ignore_armor=action.ignore_armor)
     striker.harm.finish()
@@ -75,8 +73,7 @@ def attack(draft: Draft, action: actions.Attack) -> None:
     targets = _fit_targets(draft, found, chosen, every_blow)
     ids = tuple(map(_id, chosen)), tuple(map(_id, targets))
     draft.events.insert(told, AttackOrdered(*ids, action.using, action.situation))
-    if action.words:
-        draft.tell(Said(action.words, secret=any(each.hidden for each in targets)))
+    draft.say(action.words, targets)
     if (count := sum(map(_blows, every_blow))) > limits.BLOWS:
         raise RuleError(f"One attack can have at most {limits.BLOWS} blows. Name fewer attackers.")
     is_modified = situation.amount or situation.edges

@@ -60,9 +60,7 @@ def usual_attack(state: Encounter, creature: Creature) -> str | None:
         # A spell that only holds or charms has done its work, or is a choice to make afresh.
         is_single &= any(b.damage or (b.rolls_to_hit and not b.is_spell) for b in blows)
         is_held = any(each.concentration for each in blows)  # to cast it again would end it
-        is_held |= any(
-            Tag.BY_CHOICE in each.tags for each in blows
-        )  # and a backstab needs surprise
+        is_held |= any(Tag.BY_CHOICE in each.tags for each in blows)  # as a backstab is
         if not is_single or is_held or attackers.hindrance(state.rules, seen, blows):
             continue
         if name == last and not (_is_dear(creature, blows) or is_spent(creature, name)):

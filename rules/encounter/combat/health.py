@@ -11,7 +11,7 @@ from rules.encounter.actions import Heal
 from rules.encounter.combat import dying, effects, influences, slots, supplies
 from rules.encounter.combat.harm import health_change
 from rules.encounter.draft import Draft
-from rules.encounter.events import Note, Said, TemporaryHp, who
+from rules.encounter.events import Note, TemporaryHp, who
 from rules.encounter.state import Creature, Encounter, Go, Status
 from rules.stats import Action, NoRoll, Verb
 
@@ -25,8 +25,7 @@ def heal(draft: Draft, action: Heal) -> None:
     if action.amount is not None:
         amount = draft.roll_amount(action.amount, secret=all(each.hidden for each in targets))
         is_paid = _pay(draft, action.words, amount * len(targets))
-        if words := f"{action.words * (not is_paid)} {action.comment}".strip():
-            draft.tell(Said(words, secret=any(each.hidden for each in targets)))
+        draft.say(f"{'' if is_paid else action.words} {action.comment}".strip(), targets)
         (give_temporary if action.temporary else restore)(draft, targets, amount)
     elif action.temporary:
         raise RuleError("Temporary hit points need a number or dice.")

@@ -90,6 +90,10 @@ def price(creature: Creature, action: Action) -> list[tuple[Counter, int]]:
     return takes
 
 
+def _is_hit_points(creature: Creature, counter: Counter) -> bool:
+    return key_of(counter.name) == _HP and counter not in creature.stats.counters
+
+
 def lacking(creature: Creature, action: Action) -> Counter | None:
     """Return the counter of which too little is left, if there is one."""
     if not action.is_limited:
@@ -108,7 +112,7 @@ class SpentError(RuleError):
 
     def __init__(self, creature: Creature, counter: Counter) -> None:
         lack = f"{'too little' if left_of(creature, counter) else 'no'} {counter.name} left"
-        if key_of(counter.name) == _HP and counter not in creature.stats.counters:
+        if _is_hit_points(creature, counter):
             lack = "too few hit points for that, as it cannot take their last"
         elif not counter.uses.most:
             lack = f"no counter called {counter.name}"
@@ -128,7 +132,7 @@ def change(draft: Draft, creature: Creature, counter: Counter, by: int) -> Creat
 
 def spend(draft: Draft, creature: Creature, action: Action) -> Creature:
     for counter, amount in price(creature, action):
-        if key_of(counter.name) == _HP and counter not in creature.stats.counters and creature.hp:
+        if _is_hit_points(creature, counter) and creature.hp:
             creature = draft.put(replace(creature, hp=(hp := max(1, creature.hp - amount))))
             secret = creature.hidden or not creature.is_character
             draft.tell(HpSet(who(creature), hp, creature.max_hp or hp, secret=secret))

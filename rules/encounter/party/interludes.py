@@ -42,13 +42,15 @@ def resume(draft: Draft, action: Resume) -> None:
     if party.referees or not action.moderator:
         rights.require_referee(party, action.by, "Only its referees can bring back an encounter.")
     fight = replace(fight, **{name: getattr(party, name) for name in Campaign.__struct_fields__})
-    came = campaign.carried(fight)
-    fought, present = _unpaid(fight, came.creatures), _unpaid(fight, party.creatures)
+    came, won = campaign.carried(fight), campaign.spoils(fight)
+    paid = zip(fight.creatures, campaign.paid(fight, won), strict=True)
+    shares = {old.first_id or old.id: new.earned - old.earned for old, new in paid}
+    fought, present = _unpaid(came.creatures, shares), _unpaid(party.creatures, shares)
     fight = replace(
         fight,
-        absent=_unpaid(fight, party.absent),
+        absent=_unpaid(party.absent, shares),
         name=party.name,
-        xp=max(0, party.xp - campaign.spoils(fight).xp),
+        xp=max(0, party.xp - won.xp),
         cleared_xp=fight.cleared_xp + party.cleared_xp,
         creatures=_merged(fight, fight.creatures, fought, present),
         units=_merged(fight, fight.units, came.units, party.units),
@@ -72,10 +74,8 @@ def resume(draft: Draft, action: Resume) -> None:
     draft.befallen = {}
 
 
-def _unpaid(fight: Encounter, creatures: tuple[Creature, ...]) -> tuple[Creature, ...]:
+def _unpaid(creatures: tuple[Creature, ...], shares: dict[str, int]) -> tuple[Creature, ...]:
     """Take back their shares of a fight's XP, which is shared when it ends again."""
-    paid = zip(fight.creatures, campaign.paid(fight, campaign.spoils(fight)), strict=True)
-    shares = {old.first_id or old.id: new.earned - old.earned for old, new in paid}
     return tuple(
         replace(each, earned=max(0, each.earned - shares.get(each.first_id or each.id, 0)))
         for each in creatures
