@@ -67,21 +67,22 @@ async def test_one_swing_leaves_both_as_the_usual_attack(duel):  # noqa: F811
     assert "Twice → Goblin 1, done" in labels(duel.board)
 
 
-async def two_with_no_order(table):
-    await table.referee("encounter start", morale="off")
+async def two_with_no_order(table, **settings):
+    await table.referee("encounter start", morale="off", **settings)
     for person, name in (table.player, "Rowena"), (table.other, "Aldo"):
         await person("join", name=name, hp="30", attacks="Dart, auto, 1")
     await table.referee("add", name="Rat", hp="9", attacks="Bite, auto, 2")
-    await table.player("next")
 
 
 async def test_the_last_to_type_next_calls_the_referee(table):
     await two_with_no_order(table)
+    await table.player("next")
     assert (await table.other("next")).pings == [table.referee.id]
 
 
 async def test_the_referee_is_called_when_the_last_who_is_awaited_falls(table):
     await two_with_no_order(table)
+    await table.player("next")
     fall = await table.player("damage", target="Aldo", amount="30")
     assert "Everyone is done" in fall.text and fall.pings == [table.referee.id]
 

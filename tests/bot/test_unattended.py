@@ -3,6 +3,7 @@
 import pytest
 
 from tests.bot.table import labels, text_of
+from tests.bot.test_few_taps import two_with_no_order
 from tests.bot.test_goes import duel, newest, public, up  # noqa: F401
 
 
@@ -76,10 +77,7 @@ async def test_it_goes_on_into_the_next_round(auto):
 
 
 async def test_with_no_initiative_the_last_player_sets_it_off(table):
-    await table.referee("encounter start", auto_run=True, morale="off")
-    for person, name in (table.player, "Rowena"), (table.other, "Aldo"):
-        await person("join", name=name, hp="30", attacks="Dart, auto, 1")
-    await table.referee("add", name="Rat", hp="9", attacks="Bite, auto, 2")
+    await two_with_no_order(table, auto_run=True)
     await table.player.press(table.board, "Rowena: Dart → Rat, done")
     assert wounds(table) == 0
     await table.other.press(table.board, "Aldo: Dart → Rat, done")
@@ -196,10 +194,7 @@ async def test_it_goes_on_when_an_extra_kills_the_one_who_is_up(auto):
 
 
 async def test_one_who_falls_in_a_shared_go_is_not_waited_for(table):
-    await table.referee("encounter start", auto_run=True, morale="off")
-    for person, name in (table.player, "Rowena"), (table.other, "Aldo"):
-        await person("join", name=name, hp="30", attacks="Dart, auto, 1")
-    await table.referee("add", name="Rat", hp="9", attacks="Bite, auto, 2")
+    await two_with_no_order(table, auto_run=True)
     await table.player.press(table.board, "Done")
     await table.referee("damage", target="Aldo", amount="30")
     assert (table.state.turn, table.member("Rowena").hp) == (2, 28)
